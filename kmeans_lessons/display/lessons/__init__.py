@@ -1,0 +1,1 @@
+"""Each lesson's figures and widgets, kept here so that plotting code stays out of sight."""
