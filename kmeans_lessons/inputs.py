@@ -74,7 +74,7 @@ def as_weights(weights: ArrayLike, X: NDArray) -> Floats:
             f"Give one weight for each of the {len(X)} rows of X, not shape {weights.shape}."
         )
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
-        raise ValueError("Weights must be finite, not negative, and not all zero.")
+        raise ValueError("The weights must be finite, not negative, and not all zero.")
     return weights
 
 
