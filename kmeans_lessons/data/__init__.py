@@ -1,0 +1,25 @@
+"""The course's data sets, and the reader for a learner's own file."""
+
+from .bundled import (
+    glosses,
+    house_votes,
+    old_faithful,
+    penguins,
+    photo,
+    purchases,
+    shuttle,
+    well_logs,
+    well_tops,
+)
+
+__all__ = [
+    "glosses",
+    "house_votes",
+    "old_faithful",
+    "penguins",
+    "photo",
+    "purchases",
+    "shuttle",
+    "well_logs",
+    "well_tops",
+]
