@@ -14,15 +14,14 @@ from numpy.typing import ArrayLike
 from .inputs import Floats, Labels, as_centers, as_count, as_k, as_labels, as_points
 
 
-def squared_distances(X: Floats, centers: Floats) -> Floats:
+def squared_distances(X: ArrayLike, centers: ArrayLike) -> Floats:
     """The n x k table of squared distances from each point to each centre."""
-    return np.column_stack([((X - center) ** 2).sum(axis=1) for center in centers])
+    X = as_points(X)
+    return np.column_stack([((X - center) ** 2).sum(axis=1) for center in as_centers(centers, X)])
 
 
 def assign(X: ArrayLike, centers: ArrayLike) -> Labels:
     """Label each point with its nearest centre. A tie goes to the lowest label."""
-    X = as_points(X)
-    centers = as_centers(centers, X)
     return squared_distances(X, centers).argmin(axis=1)
 
 
