@@ -1,0 +1,69 @@
+"""Controls above a picture that is redrawn when they move."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from .picture import Picture, styled
+
+WHOLE_LABEL = {"description_width": "initial"}
+
+
+def slider(label: str, low: float, high: float, value: float, step: float = 1) -> widgets.Widget:
+    """A slider of whole numbers, or of decimals if `step` is a float."""
+    kind = widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider
+    layout = {"width": f"{17 + len(label) / 2}em"}
+    return kind(value, low, high, step, description=label, style=WHOLE_LABEL, layout=layout)
+
+
+def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Dropdown:
+    """A menu, which starts at its first option unless told otherwise."""
+    menu = widgets.Dropdown(
+        options=options, description=label, style=WHOLE_LABEL, layout={"width": "auto"}
+    )
+    if value is not None:
+        menu.value = value
+    return menu
+
+
+def switch(label: str, value: bool = False) -> widgets.Checkbox:
+    """A tick box."""
+    return widgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
+
+
+class Explorer(widgets.VBox):
+    """Shows `draw(**values of the controls)`. With no kernel, the first picture stands in."""
+
+    def __init__(self, draw: Callable[..., Picture], **controls: widgets.Widget) -> None:
+        self.draw, self.controls = styled(draw), controls
+        self.picture, self.error = self.draw(**self.values()), ""
+        self.image = widgets.HTML(self.picture.html)
+        self.status = widgets.HTML(layout={"min_width": "5em"})
+        for control in controls.values():
+            control.observe(self.redraw, "value")
+            control.layout.margin = "2px 18px 2px 0"
+        bar = widgets.HBox([*controls.values(), self.status], layout={"flex_flow": "row wrap"})
+        super().__init__([bar, self.image])
+
+    def values(self) -> dict[str, Any]:
+        """Where each control stands."""
+        return {name: control.value for name, control in self.controls.items()}
+
+    def redraw(self, _change: object = None) -> None:
+        """Draw again. An error is shown here, since Jupyter would send it to a hidden log."""
+        self.status.value = '<span role="status">Working…</span>'
+        try:
+            self.picture, self.error = self.draw(**self.values()), ""
+        except Exception as error:
+            self.error = f"{type(error).__name__}: {error}"
+        self.image.value = self.picture.html
+        self.status.value = self.error and (
+            f'<b role="alert" style="color:var(--jp-error-color1)">{escape(self.error)}</b>'
+        )
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        still, metadata = self.picture._repr_mimebundle_()
+        still["text/html"] += "<p><small><i>Run this cell to get its controls.</i></small></p>"
+        return super()._repr_mimebundle_(**options) | still, metadata
