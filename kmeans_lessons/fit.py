@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import Floats, Labels, Seed, as_centers, as_count, as_k, as_points, as_weights
-from .lloyd import Step, assign, lloyd_steps, update, wcss
-from .seeding import kmeans_plus_plus, random_centers
+from .lloyd import Step, assign, lloyd_steps
+from .seeding import random_centers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +45,8 @@ def starts(
     X: Floats, k: int, init: str | ArrayLike, n_init: int, seed: Seed, weights: Floats | None
 ) -> list[Floats]:
     """The starting centres of each run: `n_init` draws, or the one table that was given."""
+    from .accelerated import kmeans_plus_plus
+
     n_init = as_count(n_init, "n_init")
     if not isinstance(init, str):
         centers = as_centers(init, X)
@@ -52,7 +54,7 @@ def starts(
             raise ValueError(f"init holds {len(centers)} centres, but k is {k}.")
         return [centers]
     seedings: dict[str, Callable[..., Floats]] = {
-        "k-means++": partial(kmeans_plus_plus, n_candidates=2 + int(np.log(k))),
+        "k-means++": kmeans_plus_plus,
         "random": random_centers,
     }
     if init not in seedings:
@@ -60,7 +62,7 @@ def starts(
     # Drawing from rows sorted by distance from the mean gives a seed the same
     # starts however the table is shuffled, shifted or rotated.
     order = ((X - np.average(X, axis=0, weights=weights)) ** 2).sum(axis=1).argsort(kind="stable")
-    X, weights = X[order], None if weights is None else weights[order]
+    X, weights = np.asfortranarray(X[order]), np.ones(len(X)) if weights is None else weights[order]
     rng = np.random.default_rng(seed)
     return [seedings[init](X, k, rng, weights) for _ in range(n_init)]
 
@@ -93,8 +95,13 @@ def kmeans(
         kept = weights > 0
         fit = kmeans(X[kept], k, init, n_init, max_iter, random_state, weights[kept])
         return Clustering(fit.centers, assign(X, fit.centers), fit.cost, fit.n_iter, fit.converged)
-    mean, cost = partial(update, weights=weights), partial(wcss, weights=weights)
-    return best_of(
-        finish(lloyd_steps(X, centers, assign, mean, cost, max_iter))
-        for centers in starts(X, as_k(k, X), init, n_init, random_state, weights)
-    )
+    from . import accelerated  # here, so that only a whole fit waits for Numba
+
+    k, counts = as_k(k, X), np.ones(len(X)) if weights is None else np.ascontiguousarray(weights)
+
+    def run(centers: Floats) -> Clustering:
+        nearest, mean = accelerated.BoundedAssign(), accelerated.RunningUpdate(X, k, counts)
+        cost = partial(accelerated.wcss, weights=counts)
+        return finish(lloyd_steps(X, centers, nearest, mean, cost, max_iter))
+
+    return best_of(map(run, starts(X, k, init, n_init, random_state, weights)))
