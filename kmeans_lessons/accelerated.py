@@ -1,10 +1,13 @@
 """A faster `assign`, `update` and k-means++ that give the textbook's answers with less work."""
 
+from functools import partial
+
 import numpy as np
 
-from . import compiled
-from .inputs import Floats, Labels
-from .lloyd import assign
+from . import compiled, lloyd
+from .inputs import Floats, Labels, Seed
+from .seeding import greedy_candidates
+from .threads import ONE_THREAD, Threads, side_by_side, stop_if_abandoned
 
 
 class BoundedAssign:
@@ -14,23 +17,36 @@ class BoundedAssign:
     every other. While upper < lower, there is nothing to measure.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, threads: Threads = ONE_THREAD) -> None:
+        self.threads = threads
         self.rows_measured: list[int] = []  # one entry for each call
 
     def __call__(self, X: Floats, centers: Floats) -> Labels:
-        if self.rows_measured:
-            rows = compiled.loosen(self.centers, centers, self.labels, self.upper, self.lower)
-        else:
-            rows = np.arange(len(X))
-            self.labels, self.upper, self.lower = rows.copy(), np.empty(len(X)), np.empty(len(X))
-            self.origin = np.sort(centers, axis=0)[len(centers) // 2]
-        labels = self.labels = self.labels.copy()
-        if compiled.measure(X, rows, centers, self.origin, labels, self.upper, self.lower):
+        stop_if_abandoned()
+        if not self.rows_measured:
+            self.labels, self.before = np.zeros(len(X), np.intp), centers
+            self.upper, self.lower = np.full(len(X), np.inf), np.zeros(len(X))
+            self.origin = np.sort(centers, axis=0)[len(centers) // 2]  # any point amid the data
+        labels = np.empty(len(X), np.intp)
+        job = partial(
+            compiled.assign_within_bounds, X, self.before, centers, self.origin,
+            self.labels, labels, self.upper, self.lower, self.threads.number,
+        )  # fmt: skip
+        measured, undecided = map(
+            sum, zip(*self.threads.map(job, range(self.threads.number)), strict=True)
+        )
+        if undecided:  # ties and near ties: the textbook decides
             close_calls = labels == compiled.UNDECIDED
-            labels[close_calls] = assign(X[close_calls], centers)
-        self.centers: Floats = centers
-        self.rows_measured.append(len(rows))
+            labels[close_calls] = lloyd.assign(X[close_calls], centers)
+        self.labels, self.before = labels, centers
+        self.rows_measured.append(measured)
         return labels
+
+
+def assign(X: Floats, centers: Floats) -> Labels:
+    """`assign`, just once."""
+    with side_by_side(worthwhile=X.size > 200_000) as threads:
+        return BoundedAssign(threads)(X, centers)
 
 
 class RunningUpdate:
@@ -44,17 +60,31 @@ class RunningUpdate:
         return compiled.transfer(X, self.weights, self.labels, labels, self.sums, self.lost)
 
 
-def wcss(X: Floats, labels: Labels, centers: Floats, weights: Floats) -> float:
+def wcss(X: Floats, labels: Labels, centers: Floats, weights: Floats | float = 1.0) -> float:
     """`wcss` with no table of differences."""
     return float((compiled.squares_to_own(X, labels, centers) * weights).sum())
 
 
-def kmeans_plus_plus(X: Floats, k: int, rng: np.random.Generator, weights: Floats) -> Floats:
+def kmeans_plus_plus(X: Floats, k: int, random_state: Seed, weights: Floats) -> Floats:
     """Greedy `kmeans_plus_plus`. Quickest when X is stored column by column."""
-    columns, n_candidates = np.ascontiguousarray(X.T), 2 + int(np.log(k))
-    nearest, outcomes = np.ones(len(X)), np.empty((n_candidates, len(X)))
+    rng, columns = np.random.default_rng(random_state), np.ascontiguousarray(X.T)
+    nearest, outcomes = np.ones(len(X)), np.empty((greedy_candidates(k), len(X)))
     rows = [compiled.best_candidate(columns, weights, nearest, rng.random(1), outcomes)]
     nearest = outcomes[0].copy()
-    for draws in rng.random((k - 1, n_candidates)):
+    for draws in rng.random((k - 1, len(outcomes))):
+        stop_if_abandoned()
         rows.append(compiled.best_candidate(columns, weights, nearest, draws, outcomes))
     return np.ascontiguousarray(X[rows])
+
+
+def own_and_nearest(X: Floats, labels: Labels) -> tuple[Floats, Floats]:
+    """Each row's mean distance to the rest of its cluster, and to the nearest other cluster."""
+    sizes, grouped = np.bincount(labels), X[labels.argsort(kind="stable")]
+
+    def block(start: int) -> Floats:
+        rows = slice(start, start + compiled.BLOCK)
+        return compiled.mean_distances(X[rows].T.copy(), labels[rows], grouped, sizes)
+
+    with side_by_side(worthwhile=len(X) > 1000) as threads:
+        a, b = np.hstack(list(threads.map(block, range(0, len(X), compiled.BLOCK))))
+    return a, b

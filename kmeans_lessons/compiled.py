@@ -12,6 +12,7 @@ exact = njit(cache=True, nogil=True, error_model="numpy")
 quick = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
 BLOCK = 256  # rows handled together: few enough to stay in the processor's cache
+STRIPE = 4 * BLOCK  # threads take turns at stripes of this many rows
 SLACK = 1e-10  # bounds are widened by this fraction, far more than rounding can move them
 UNDECIDED = -1
 
@@ -26,26 +27,20 @@ def distance(a: Floats, b: Floats) -> float:
 
 
 @quick
-def loosen(before: Floats, centers: Floats, labels: Labels, upper: Floats, lower: Floats) -> Labels:
-    """Widen the bounds by how far the centres moved, and list the rows whose bounds now meet."""
+def movements(before: Floats, centers: Floats) -> Floats:
+    """For each centre: its move, the longest move of any other, and the gap to the nearest."""
     k = len(centers)
-    moved, others_moved, gap = np.empty(k), np.empty(k), np.empty(k)
+    table = np.empty((k, 3))
     for j in range(k):
-        moved[j] = distance(before[j], centers[j]) * (1 + SLACK)
+        table[j, 0] = distance(before[j], centers[j]) * (1 + SLACK)
     for j in range(k):
-        others_moved[j], gap[j] = 0.0, np.inf
+        longest, gap = 0.0, np.inf
         for other in range(k):
             if other != j:
-                others_moved[j] = max(others_moved[j], moved[other])
-                gap[j] = min(gap[j], distance(centers[j], centers[other]) * (1 - SLACK))
-    rows, count = np.empty(len(labels), np.intp), 0
-    for i in range(len(labels)):
-        j = np.uintp(labels[i])
-        upper[i] += moved[j]
-        lower[i] = max(lower[i] - others_moved[j], gap[j] - upper[i])
-        rows[count] = i
-        count += upper[i] >= lower[i]
-    return rows[:count]
+                longest = max(longest, table[other, 0])
+                gap = min(gap, distance(centers[j], centers[other]) * (1 - SLACK))
+        table[j, 1], table[j, 2] = longest, gap
+    return table
 
 
 @quick
@@ -55,50 +50,71 @@ def centered(X: Floats, rows: Labels, origin: Floats) -> tuple[Floats, Floats]:
     for p in range(len(rows)):
         i, total = np.uintp(rows[p]), 0.0
         for f in range(len(origin)):
-            table[p, f] = X[i, f] - origin[f]
-            total += table[p, f] ** 2
+            offset = X[i, f] - origin[f]
+            table[p, f] = offset
+            total += offset**2
         squares[p] = total
     return table, squares
 
 
 @quick
-def measure(
-    X: Floats, rows: Labels, centers: Floats, origin: Floats,
-    labels: Labels, upper: Floats, lower: Floats,
-) -> int:  # fmt: skip
-    """Give these rows new labels and bounds, and count those that are too close to call.
+def nearest_two(
+    points: Floats, squares: Floats, centers: Floats, center_squares: Floats
+) -> tuple[Labels, Floats, Floats]:
+    """Each point's nearest centre, a bound above that distance, and one below the next.
 
-    |x - c|² = |x|² - 2 x·c + |c|², so one matrix product measures a whole block of rows.
+    |x - c|² = |x|² - 2 x·c + |c|², so one matrix product measures them all.
     """
+    n, products = len(points), np.dot(centers, points.T)
+    nearest, first, second = np.empty(n, np.intp), np.empty(n), np.empty(n)
+    for p in range(n):
+        nearest[p], first[p], second[p] = 0, np.inf, np.inf
+    for j in range(len(centers)):
+        center_square = center_squares[j]
+        for p in range(n):
+            square, least = squares[p] - 2 * products[j, p] + center_square, first[p]
+            nearest[p] = j if square < least else nearest[p]
+            second[p] = min(second[p], max(least, square))
+            first[p] = min(least, square)
+    for p in range(n):
+        error = SLACK * squares[p] + 1e-300
+        first[p] = np.sqrt(first[p] * (1 + SLACK) + error)
+        second[p] = np.sqrt(max(second[p] * (1 - SLACK) - error, 0.0))
+    return nearest, first, second
+
+
+@quick
+def assign_within_bounds(
+    X: Floats, before: Floats, centers: Floats, origin: Floats,
+    old_labels: Labels, labels: Labels, upper: Floats, lower: Floats, n_parts: int, part: int,
+) -> tuple[int, int]:  # fmt: skip
+    """Label one part of X. Returns how many rows were measured, and how many are UNDECIDED."""
+    moves, n = movements(before, centers), len(X)
     every = np.empty(len(centers), np.intp)
     for j in range(len(centers)):
         every[j] = j
     centers, center_squares = centered(centers, every, origin)
-    nearest, first, second = np.empty(BLOCK, np.intp), np.empty(BLOCK), np.empty(BLOCK)
-    undecided = 0
-    for start in range(0, len(rows), BLOCK):
-        block = rows[start : start + BLOCK]
-        points, squares = centered(X, block, origin)
-        products = np.dot(centers, points.T)
-        for p in range(len(block)):
-            nearest[p], first[p], second[p] = 0, np.inf, np.inf
-        for j in range(len(centers)):
+    rows, measured, undecided = np.empty(STRIPE, np.intp), 0, 0
+    for start in range(part * STRIPE, n, n_parts * STRIPE):
+        doubtful = 0
+        for i in range(np.uintp(start), np.uintp(min(start + STRIPE, n))):
+            j = np.uintp(old_labels[i])
+            at_most = upper[i] + moves[j, 0]
+            at_least = max(lower[i] - moves[j, 1], moves[j, 2] - at_most)
+            labels[i], upper[i], lower[i], rows[np.uintp(doubtful)] = j, at_most, at_least, i
+            doubtful += at_most >= at_least
+        for done in range(0, doubtful, BLOCK):
+            block = rows[done : min(done + BLOCK, doubtful)]
+            points, squares = centered(X, block, origin)
+            nearest, first, second = nearest_two(points, squares, centers, center_squares)
             for p in range(len(block)):
-                square = squares[p] - 2 * products[j, p] + center_squares[j]
-                nearest[p] = j if square < first[p] else nearest[p]
-                second[p] = min(second[p], max(first[p], square))
-                first[p] = min(first[p], square)
-        for p in range(len(block)):
-            error = SLACK * squares[p] + 1e-300
-            first[p] = np.sqrt(first[p] * (1 + SLACK) + error)
-            second[p] = np.sqrt(max(second[p] * (1 - SLACK) - error, 0.0))
-        for p in range(len(block)):
-            i = block[p]
-            labels[i], upper[i], lower[i] = nearest[p], first[p], second[p]
-            if first[p] >= second[p]:
-                labels[i], upper[i] = UNDECIDED, np.inf
-                undecided += 1
-    return undecided
+                i = np.uintp(block[p])
+                labels[i], upper[i], lower[i] = nearest[p], first[p], second[p]
+                if first[p] >= second[p]:
+                    labels[i], upper[i] = UNDECIDED, np.inf
+                    undecided += 1
+        measured += doubtful
+    return measured, undecided
 
 
 @exact
@@ -147,6 +163,51 @@ def squares_to_own(X: Floats, labels: Labels, centers: Floats) -> Floats:
 
 
 @quick
+def squares_from(point: Floats, columns: Floats, start: int, squares: Floats) -> None:
+    """Fill `squares` with the squared distances from one point to the rows from `start` on.
+
+    The inner loops run along a column, so the processor measures several rows at once.
+    """
+    d, first = len(point), np.uintp(start)
+    for p in range(len(squares)):
+        squares[p] = 0.0
+    for f in range(0, d - d % 4, 4):
+        a, b, c, e = point[f], point[f + 1], point[f + 2], point[f + 3]
+        for p in range(np.uintp(len(squares))):
+            i = first + p
+            squares[p] += (
+                (columns[f, i] - a) ** 2 + (columns[f + 1, i] - b) ** 2
+                + (columns[f + 2, i] - c) ** 2 + (columns[f + 3, i] - e) ** 2
+            )  # fmt: skip
+    for f in range(d - d % 4, d):
+        a = point[f]
+        for p in range(np.uintp(len(squares))):
+            squares[p] += (columns[f, first + p] - a) ** 2
+
+
+@quick
+def mean_distances(columns: Floats, labels: Labels, grouped: Floats, sizes: Labels) -> Floats:
+    """The silhouette's a and b for a block of rows. `grouped` is all of X, cluster by cluster."""
+    n, done = len(labels), 0
+    means, squares, totals = np.empty((2, n)), np.empty(n), np.empty(n)
+    for p in range(n):
+        means[1, p], totals[p] = np.inf, 0.0
+    for j in range(len(sizes)):
+        for i in range(done, done + sizes[j]):
+            squares_from(grouped[i], columns, 0, squares)
+            for p in range(n):
+                totals[p] += np.sqrt(squares[p])
+        done += sizes[j]
+        for p in range(n):
+            if labels[p] == j:
+                means[0, p] = totals[p] / max(sizes[j] - 1, 1)
+            else:
+                means[1, p] = min(means[1, p], totals[p] / sizes[j])
+            totals[p] = 0.0
+    return means
+
+
+@quick
 def best_candidate(
     columns: Floats, weights: Floats, nearest: Floats, draws: Floats, outcomes: Floats
 ) -> int:
@@ -157,6 +218,7 @@ def best_candidate(
         total += weights[i] * nearest[i]
         running_total[i] = total
     candidates, costs = np.empty(len(draws), np.intp), np.empty(len(draws))
+    points = np.empty((len(draws), d))
     for c in range(len(draws)):
         low, high = 0, n - 1
         while low < high:
@@ -166,16 +228,13 @@ def best_candidate(
             else:
                 low = middle + 1
         candidates[c], costs[c] = low, 0.0
+        for f in range(d):
+            points[c, f] = columns[f, low]
     for start in range(0, n, BLOCK):
         so_far, weight = nearest[start : start + BLOCK], weights[start : start + BLOCK]
         for c in range(len(draws)):
             squares = outcomes[c, start : start + BLOCK]
-            for p in range(len(squares)):
-                squares[p] = 0.0
-            for f in range(d):
-                column, value = columns[f, start : start + BLOCK], columns[f, candidates[c]]
-                for p in range(len(squares)):
-                    squares[p] += (column[p] - value) ** 2
+            squares_from(points[c], columns, start, squares)
             cost = 0.0
             for p in range(len(squares)):
                 cost += weight[p] * min(squares[p], so_far[p])

@@ -2,16 +2,19 @@
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import Floats, Labels, Seed, as_centers, as_count, as_k, as_points, as_weights
-from .lloyd import Step, assign, lloyd_steps
-from .seeding import random_centers
+from .lloyd import Step, lloyd_steps
+from .seeding import greedy_candidates, kmeans_plus_plus, random_centers
+from .threads import side_by_side
+
+WORTH_THREADS = 20_000  # numbers in X; with fewer, passing work between threads costs more
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,33 +45,48 @@ def finish(steps: Iterator[Step]) -> Clustering:
 
 
 def starts(
-    X: Floats, k: int, init: str | ArrayLike, n_init: int, seed: Seed, weights: Floats | None
-) -> list[Floats]:
-    """The starting centres of each run: `n_init` draws, or the one table that was given."""
-    from .accelerated import kmeans_plus_plus
-
+    X: Floats,
+    k: int,
+    init: str | ArrayLike,
+    n_init: int,
+    random_state: Seed,
+    weights: Floats | None = None,
+    distances: Callable[[Floats, Floats], Floats] | None = None,
+) -> list[Callable[[], Floats]]:
+    """For each run, a function that gives its start: `n_init` draws, or the one table given."""
     n_init = as_count(n_init, "n_init")
     if not isinstance(init, str):
         centers = as_centers(init, X)
         if len(centers) != k:
             raise ValueError(f"init holds {len(centers)} centres, but k is {k}.")
-        return [centers]
-    seedings: dict[str, Callable[..., Floats]] = {
-        "k-means++": kmeans_plus_plus,
-        "random": random_centers,
-    }
-    if init not in seedings:
-        raise ValueError(f"init must be 'k-means++', 'random' or a table of centres, not {init!r}.")
+        return [lambda: centers]
+    seeding = choose_seeding(init, k, distances)
     # Drawing from rows sorted by distance from the mean gives a seed the same
     # starts however the table is shuffled, shifted or rotated.
-    order = ((X - np.average(X, axis=0, weights=weights)) ** 2).sum(axis=1).argsort(kind="stable")
-    X, weights = np.asfortranarray(X[order]), np.ones(len(X)) if weights is None else weights[order]
-    rng = np.random.default_rng(seed)
-    return [seedings[init](X, k, rng, weights) for _ in range(n_init)]
+    weights = np.ones(len(X)) if weights is None else weights
+    offsets = X - np.einsum("i,if->f", weights, X) / weights.sum()
+    order = np.einsum("if,if->i", offsets, offsets).argsort(kind="stable")
+    X, weights = np.asfortranarray(X.take(order, axis=0)), weights[order]
+    seeds = np.random.default_rng(random_state).integers(2**63, size=n_init if k > 1 else 1)
+    return [partial(seeding, X, k, seed, weights) for seed in seeds]
 
 
-def best_of(runs: Iterator[Clustering]) -> Clustering:
+def choose_seeding(init: str, k: int, distances: Callable | None) -> Callable[..., Floats]:
+    """The seeding called `init`. k-means++ uses squared distances unless given others."""
+    if init == "random":
+        return random_centers
+    if init != "k-means++":
+        raise ValueError(f"init must be 'k-means++', 'random' or a table of centres, not {init!r}.")
+    if distances:
+        return partial(kmeans_plus_plus, n_candidates=greedy_candidates(k), distances=distances)
+    from . import accelerated
+
+    return accelerated.kmeans_plus_plus
+
+
+def best_of(runs: Iterable[Clustering]) -> Clustering:
     """The run with the lowest cost; the earliest, if only rounding tells them apart."""
+    runs = iter(runs)
     best = next(runs)
     for run in runs:
         if run.cost < best.cost * (1 - 1e-10):
@@ -89,19 +107,25 @@ def kmeans(
     weights: ArrayLike | None = None,
 ) -> Clustering:
     """Group the rows of X into k clusters, keeping the best of `n_init` starts."""
-    X = as_points(X)
-    weights = None if weights is None else as_weights(weights, X)
-    if weights is not None and not weights.all():  # weightless rows get a label, but no say
-        kept = weights > 0
-        fit = kmeans(X[kept], k, init, n_init, max_iter, random_state, weights[kept])
-        return Clustering(fit.centers, assign(X, fit.centers), fit.cost, fit.n_iter, fit.converged)
     from . import accelerated  # here, so that only a whole fit waits for Numba
 
-    k, counts = as_k(k, X), np.ones(len(X)) if weights is None else np.ascontiguousarray(weights)
+    X = as_points(X)
+    counts = np.ones(len(X)) if weights is None else as_weights(weights, X)
+    if not counts.all():  # weightless rows get a label, but no say
+        fit = kmeans(X[counts > 0], k, init, n_init, max_iter, random_state, counts[counts > 0])
+        return replace(fit, labels=accelerated.assign(X, fit.centers))
+    k = as_k(k, X)
+    runs = starts(X, k, init, n_init, random_state, counts)
 
-    def run(centers: Floats) -> Clustering:
-        nearest, mean = accelerated.BoundedAssign(), accelerated.RunningUpdate(X, k, counts)
-        cost = partial(accelerated.wcss, weights=counts)
-        return finish(lloyd_steps(X, centers, nearest, mean, cost, max_iter))
+    def run(start: Callable[[], Floats]) -> Clustering:
+        centers = start()
+        with side_by_side(worthwhile=X.size > 10 * WORTH_THREADS) as threads:
+            assign, update = (
+                accelerated.BoundedAssign(threads),
+                accelerated.RunningUpdate(X, k, counts),
+            )
+            cost = partial(accelerated.wcss, weights=counts)
+            return finish(lloyd_steps(X, centers, assign, update, cost, max_iter))
 
-    return best_of(map(run, starts(X, k, init, n_init, random_state, weights)))
+    with side_by_side(worthwhile=len(runs) > 1 and X.size > WORTH_THREADS) as threads:
+        return best_of(threads.map(run, runs))

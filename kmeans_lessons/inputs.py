@@ -19,6 +19,17 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
         table = np.asarray(X)
     except ValueError:
         raise ValueError(f"The rows of {name} are not all the same length.") from None
+    check_table_shape(table, X, name)
+    if table.dtype.kind not in "biuf":
+        table = np.column_stack([_numbers(X, table, j, name) for j in range(table.shape[1])])
+    points = np.ascontiguousarray(table, dtype=np.float64)
+    if not (points.min() >= -LARGEST and points.max() <= LARGEST):  # NaN fails both tests
+        _refuse_gaps(X, points, name, allow_nan)
+    return points
+
+
+def check_table_shape(table: NDArray, X: ArrayLike, name: str) -> None:
+    """Refuse anything but rows and columns. `table` is the array that X became."""
     if table.ndim == 1 and table.size:
         raise ValueError(
             f"{name} is one flat list of {table.size} values, but must be a table with a row for "
@@ -30,12 +41,6 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
             f"{name} must be a table with a row for each point and a column for each feature, "
             f"but it is a {type(X).__name__} of shape {table.shape}."
         )
-    if table.dtype.kind not in "biuf":
-        table = np.column_stack([_numbers(X, table, j, name) for j in range(table.shape[1])])
-    points = np.ascontiguousarray(table, dtype=np.float64)
-    if not (points.min() >= -LARGEST and points.max() <= LARGEST):  # NaN fails both tests
-        _refuse_gaps(X, points, name, allow_nan)
-    return points
 
 
 def as_centers(centers: ArrayLike, X: Floats) -> Floats:
@@ -75,7 +80,7 @@ def as_weights(weights: ArrayLike, X: NDArray) -> Floats:
         )
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
         raise ValueError("The weights must be finite, not negative, and not all zero.")
-    return weights
+    return np.ascontiguousarray(weights)
 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
@@ -88,15 +93,23 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
 def as_k(k: Any, X: NDArray) -> int:
     """A number of clusters that X has enough different rows to fill."""
     k = as_count(k, "k, the number of clusters,")
-    head = k  # the first few rows nearly always settle it
-    while (distinct := len({row.tobytes() for row in X[:head] + 0})) < k:  # + 0 turns -0.0 to 0.0
-        if head >= len(X):
-            raise ValueError(
-                f"Cannot make {k} clusters: X has only {distinct} distinct "
-                f"row{'s' * (distinct != 1)} (n_samples={len(X)}). Choose a smaller k."
-            )
-        head *= 4
+    if (distinct := count_distinct(X, k)) < k:
+        raise ValueError(
+            f"Cannot make {k} clusters: X has only {distinct} distinct "
+            f"row{'s' * (distinct != 1)} (n_samples={len(X)}). Choose a smaller k."
+        )
     return k
+
+
+def count_distinct(X: NDArray, enough: int) -> int:
+    """The number of different rows in X, counting no further than `enough`."""
+    head = enough  # the first few rows nearly always settle it
+    while True:
+        rows = np.ascontiguousarray(X[:head] + 0)  # + 0 turns -0.0 into 0.0
+        distinct = len(set(rows.view(f"V{rows[:1].nbytes}").ravel().tolist()))
+        if distinct >= enough or head >= len(X):
+            return min(distinct, enough)
+        head *= 4
 
 
 def _column(X: Any, j: int) -> str:

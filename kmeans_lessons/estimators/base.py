@@ -3,7 +3,8 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.distance import cdist
 from sklearn.base import (
     BaseEstimator,
     ClassNamePrefixFeaturesOutMixin,
@@ -13,8 +14,7 @@ from sklearn.base import (
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..fit import Clustering
-from ..inputs import Floats, Labels, as_points, as_weights
-from ..lloyd import assign, squared_distances, wcss
+from ..inputs import Floats, Labels, Seed, as_centers, as_points, as_weights
 
 
 def read(estimator: BaseEstimator, X: Any, fitting: bool, allow_nan: bool = False) -> Floats:
@@ -42,6 +42,24 @@ class CenterClusterer(
 ):
     """A model that is a table of centres. A subclass fits, and hands the result to `_keep`."""
 
+    def __init__(
+        self,
+        n_clusters: int = 2,
+        *,
+        init: str | ArrayLike = "k-means++",
+        n_init: int = 10,
+        max_iter: int = 300,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _settings(self) -> tuple[int, Any, int, int, Seed]:
+        return self.n_clusters, self.init, self.n_init, self.max_iter, self.random_state
+
     def _keep(self, fit: Clustering) -> Self:
         self.cluster_centers_, self.labels_, self.inertia_ = fit.centers, fit.labels, fit.cost
         self.n_iter_, self.converged_ = fit.n_iter, fit.converged
@@ -49,15 +67,30 @@ class CenterClusterer(
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
-        """The nearest centre to each row."""
-        return assign(read(self, X, fitting=False), self.cluster_centers_)
+        """The cluster of each row."""
+        return self._labels(self._read(X))
 
     def transform(self, X: ArrayLike) -> Floats:
         """The distance from each row to each centre."""
-        return np.sqrt(squared_distances(read(self, X, fitting=False), self.cluster_centers_))
+        return self._distances(self._read(X))
 
     def score(self, X: ArrayLike, y: None = None, sample_weight: ArrayLike | None = None) -> float:
-        """Minus the WCSS of X, so that higher is better."""
-        X, centers = read(self, X, fitting=False), self.cluster_centers_
-        weights = None if sample_weight is None else as_weights(sample_weight, X)
-        return -wcss(X, assign(X, centers), centers, weights)
+        """Minus the cost of X, so that higher is better."""
+        costs = self._costs(self._read(X))
+        return -float(
+            costs.sum() if sample_weight is None else costs @ as_weights(sample_weight, costs)
+        )
+
+    def _read(self, X: ArrayLike, fitting: bool = False) -> NDArray:
+        return read(self, X, fitting)
+
+    def _labels(self, X: NDArray) -> Labels:
+        from ..accelerated import assign
+
+        return assign(X, as_centers(self.cluster_centers_, X))
+
+    def _distances(self, X: NDArray) -> Floats:
+        return cdist(X, self.cluster_centers_)
+
+    def _costs(self, X: NDArray) -> Floats:
+        return ((X - self.cluster_centers_[self._labels(X)]) ** 2).sum(axis=1)
