@@ -11,6 +11,7 @@ from .bundled import (
     well_logs,
     well_tops,
 )
+from .reading import read_table
 
 __all__ = [
     "glosses",
@@ -19,6 +20,7 @@ __all__ = [
     "penguins",
     "photo",
     "purchases",
+    "read_table",
     "shuttle",
     "well_logs",
     "well_tops",
