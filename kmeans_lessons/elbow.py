@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .fit import Clustering, kmeans
-from .inputs import Floats, Seed, as_count, as_points
+from .inputs import Floats, Seed, as_count, as_points, count_distinct
 from .progress import Progress, progress_bar
 
 
@@ -23,9 +23,7 @@ def sweep(
 
 def largest_k(X: Floats, k_max: int) -> int:
     """A centre on every distinct row costs nothing, which is news only if rows mostly repeat."""
-    if len(np.unique(X[: 4 * k_max], axis=0)) > k_max:  # the first few rows nearly always settle it
-        return k_max
-    distinct = len(np.unique(X, axis=0))
+    distinct = count_distinct(X, enough=k_max + 1)
     return min(k_max, distinct if 2 * distinct <= len(X) else max(distinct - 1, 1))
 
 

@@ -7,23 +7,44 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .elbow import sweep
-from .fit import Clustering
+from .fit import WORTH_THREADS, Clustering
 from .inputs import Floats, Seed, as_count, as_points
 from .progress import Progress, progress_bar
 from .tables import curves_table
+from .threads import side_by_side
 
 
-def reference_box(X: Floats, reference: str) -> Floats:
+def principal_axes(X: Floats) -> Floats:
+    """X centred, and turned so that its longest direction comes first."""
+    X = X - X.mean(axis=0)
+    return X @ np.linalg.svd(X, full_matrices=False).Vh.T
+
+
+def box_sides(X: Floats, reference: str) -> Floats:
     """The side lengths of the box round X: along its columns, or along its principal axes."""
     if reference not in ("box", "pca"):
         raise ValueError(f"reference must be 'box' or 'pca', not {reference!r}.")
-    if reference == "pca":
-        X = X - X.mean(axis=0)
-        X = X @ np.linalg.svd(X, full_matrices=False).Vh.T
-    return np.ptp(X, axis=0)  # k-means cares neither where a box is nor which way it faces
+    return np.ptp(principal_axes(X) if reference == "pca" else X, axis=0)
+
+
+def reference_sweeps(
+    n: int, sides: Floats, k_max: int, n_init: int, seeds: NDArray, progress: Progress
+) -> Floats:
+    """log W* for each k, on a box of n uniform points for each seed.
+
+    k-means cares neither where a box is nor which way it faces, so its sides are enough.
+    """
+
+    def one_sweep(seed: int) -> Floats:
+        rng = np.random.default_rng(seed)
+        return log_costs(sweep(rng.random((n, len(sides))) * sides, k_max, n_init, rng, iter))
+
+    with side_by_side(worthwhile=n * len(sides) > WORTH_THREADS) as threads:
+        sweeps = threads.map(one_sweep, seeds)
+        return np.array([next(sweeps) for _ in progress(range(len(seeds)))])
 
 
 def log_costs(fits: list[Clustering]) -> Floats:
@@ -117,9 +138,7 @@ def gap_statistic(
 ) -> Gap:
     """Sweep k on X, and on `n_references` sets of as many points, uniform in X's box."""
     X, rule, rng = as_points(X), as_rule(rule), np.random.default_rng(random_state)
-    sides = reference_box(X, reference)
-    rounds = range(as_count(n_references, "n_references", least=2))
+    sides = box_sides(X, reference)
+    seeds = rng.integers(2**63, size=as_count(n_references, "n_references", least=2))
     fits = sweep(X, k_max, n_init, rng, progress)
-    noise = (rng.random((len(X), len(sides))) * sides for _ in progress(rounds))
-    references = [log_costs(sweep(points, len(fits), n_init, rng, iter)) for points in noise]
-    return Gap(fits, np.array(references), rule)
+    return Gap(fits, reference_sweeps(len(X), sides, len(fits), n_init, seeds, progress), rule)

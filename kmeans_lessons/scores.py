@@ -3,7 +3,6 @@ separation. Labels may be any numbers or names."""
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from .inputs import Floats, Labels, as_points
 from .lloyd import squared_distances, update, wcss
@@ -15,24 +14,13 @@ def silhouette(X: ArrayLike, labels: ArrayLike) -> Floats:
     a is its mean distance to the rest of its own cluster, b to the nearest other cluster.
     A point that is alone in its cluster scores 0.
     """
+    from .accelerated import own_and_nearest  # compiled, and never holds all n² distances
+
     X, labels, _ = as_clusters(X, labels)
     a, b = own_and_nearest(X, labels)
     larger = np.maximum(a, b)
     has_company = np.bincount(labels)[labels] > 1
     return np.divide(b - a, larger, out=np.zeros(len(X)), where=has_company & (larger > 0))
-
-
-def own_and_nearest(X: Floats, labels: Labels) -> tuple[Floats, Floats]:
-    """The silhouette's a and b, a block of rows at a time so that memory stays linear in n."""
-    sizes, grouped = np.bincount(labels), X[labels.argsort(kind="stable")]
-    a, b = np.empty((2, len(X)))
-    for rows in np.array_split(np.arange(len(X)), 1 + len(X) // 64):
-        totals = np.add.reduceat(cdist(X[rows], grouped), sizes.cumsum() - sizes, axis=1)
-        own = np.arange(len(rows)), labels[rows]
-        a[rows] = totals[own] / np.maximum(sizes[labels[rows]] - 1, 1)
-        totals[own] = np.inf
-        b[rows] = (totals / sizes).min(axis=1)
-    return a, b
 
 
 def davies_bouldin(X: ArrayLike, labels: ArrayLike) -> float:
