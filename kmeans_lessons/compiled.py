@@ -246,3 +246,36 @@ def best_candidate(
     for i in range(n):
         nearest[i] = min(nearest[i], outcomes[best, i])
     return candidates[best]
+
+
+@exact
+def manhattan_neighbors(
+    columns: Floats, X: Floats, homes: Labels, distances: Floats, neighbors: Labels
+) -> None:
+    """Fill in each row's nearest few among points sorted by their first column, nearest first.
+
+    Search outwards from the row's home in that order, until the first column alone is too far.
+    """
+    (d, n), last, sums = columns.shape, distances.shape[1] - 1, np.empty(64)
+    for i in range(len(X)):
+        best, who, low, high = distances[i], neighbors[i], homes[i], homes[i]
+        while True:
+            below = X[i, 0] - columns[0, low - 1] if low > 0 else np.inf
+            above = columns[0, high] - X[i, 0] if high < n else np.inf
+            if min(below, above) >= best[last]:
+                break
+            start, stop = (max(low - 64, 0), low) if below < above else (high, min(high + 64, n))
+            low, high = min(low, start), max(high, stop)
+            for p in range(64):
+                sums[p] = 0.0
+            for f in range(d):
+                column, value = columns[f, start:stop], X[i, f]
+                for p in range(len(column)):
+                    sums[p] += abs(column[p] - value)
+            for p in range(stop - start):
+                if sums[p] < best[last]:
+                    place = last
+                    while place > 0 and best[place - 1] > sums[p]:
+                        best[place], who[place] = best[place - 1], who[place - 1]
+                        place -= 1
+                    best[place], who[place] = sums[p], start + p
