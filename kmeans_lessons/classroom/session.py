@@ -1,0 +1,166 @@
+"""The grader's side of a student's process: start it, ask it things, and hold it to its limits."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import psutil
+
+from ..practice.running import LONGEST_REPORT
+from .kernel import READY, serve
+
+POLL = 0.02  # seconds between looks at the process
+DISK, MOST_FILES, MOST_THREADS = 100_000_000, 1000, 64
+INHERITED = ["PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"]
+INHERITED += ["MPLCONFIGDIR", "NUMBA_CACHE_DIR", "LOCALAPPDATA", "TEMP"]
+THREAD_COUNTS = ["OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "VECLIB_MAXIMUM"]
+
+cancelled = threading.Event()  # set to end every session at once
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a submission may use: seconds for each cell or answer, and memory in all."""
+
+    cpu_seconds: float = 10
+    memory_mb: int = 2000
+    isolated: bool = True
+
+    def __post_init__(self) -> None:
+        if not (0 < self.cpu_seconds < 1e6 and self.memory_mb > 0):
+            raise ValueError("--cpu-seconds and --memory-mb must be more than zero.")
+
+
+class Stopped(Exception):
+    """The process is gone, through the submission's own doing. The message says how."""
+
+
+@contextmanager
+def students_environment() -> Iterator[None]:
+    """Processes that start in here inherit none of the instructor's tokens or settings."""
+    cancelled.clear()
+    with tempfile.TemporaryDirectory() as ipython:
+        settings = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        settings |= {f"{name}_THREADS": "1" for name in THREAD_COUNTS}
+        settings |= {
+            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+            "PYTHONSAFEPATH": "1",  # import nothing from a working folder full of submissions
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "IPYTHONDIR": ipython,
+            "MPLBACKEND": "agg",
+            "JOBLIB_MULTIPROCESSING": "0",
+            "TQDM_DISABLE": "1",
+        }
+        tempfile.gettempdir()  # settled now, while the instructor's TMPDIR is in view
+        with patch.dict(os.environ, settings, clear=True):
+            yield
+
+
+class Session:
+    """A fresh process in a scratch folder. Start it inside `students_environment`."""
+
+    def __init__(self, ids: list[str], limits: Limits, private: list[Path]) -> None:
+        can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+        context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+        if can_fork:
+            context.set_forkserver_preload([f"{__package__}.warm"])
+        self.memory, self.spent, self.was_interrupted = limits.memory_mb * 10**6, 0.0, False
+        self.scratch = Path(tempfile.mkdtemp(prefix="kmeans-submission-"))
+        self.reader = ThreadPoolExecutor(1)
+        self.pipe, far_end = context.Pipe()
+        confinement = {"private": private, "memory": self.memory, "disk": DISK}
+        arguments = far_end, ids, self.scratch, confinement if limits.isolated else None
+        self.child = context.Process(target=serve, args=arguments, daemon=True)
+        try:
+            with far_end:
+                self.child.start()
+            self.process = psutil.Process(self.child.pid)
+            if (greeting := self.pipe.recv_bytes().decode()) != READY:
+                raise RuntimeError(f"The student's process could not start. {greeting}")
+            self.memory += self.process.memory_info().rss  # the libraries are not the student's
+        except BaseException:
+            self.close()
+            raise
+
+    def ask(self, seconds: float, *request: Any) -> str:
+        """Call a method of the kernel. It is interrupted after `seconds`, and ended soon after."""
+        reply = self.reader.submit(self._exchange, request)
+        self.was_interrupted, too_long = False, f"was stopped after {seconds:g} seconds"
+        try:
+            for used in self._clock():
+                if wait([reply], POLL).done:
+                    return reply.result()
+                self._hold_to_limits()
+                if used > seconds + 1:
+                    raise Stopped(too_long)
+                if used > seconds and not self.was_interrupted and os.name == "posix":
+                    self.was_interrupted = True
+                    self.process.send_signal(signal.SIGINT)
+        except (EOFError, OSError, psutil.Error):
+            if cancelled.is_set():
+                raise KeyboardInterrupt from None
+            raise Stopped(too_long if self.was_interrupted else "crashed Python") from None
+        raise KeyboardInterrupt
+
+    def close(self) -> None:
+        """End the process and all that it started, and remove its files."""
+        if self.child.pid:
+            with suppress(AttributeError, psutil.Error):
+                for process in [*self.process.children(recursive=True), self.process]:
+                    process.kill()
+            self.child.kill()
+            self.child.join()
+        self.reader.shutdown()
+        self.pipe.close()
+        with suppress(RecursionError):
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _exchange(self, request: tuple[Any, ...]) -> str:
+        self.pipe.send(request)
+        return self.pipe.recv_bytes(LONGEST_REPORT).decode(errors="replace")  # never a pickle
+
+    def _clock(self) -> Iterator[float]:
+        """Seconds used so far: on the CPU or asleep, but not queueing on a busy machine."""
+        used, before = 0.0, sum(self.process.cpu_times()[:2])
+        while not cancelled.is_set():
+            yield used
+            now = sum(self.process.cpu_times()[:2])
+            is_queueing = psutil.LINUX and self.process.status() in ("running", "disk-sleep")
+            step = now - before or (0 if is_queueing else POLL)
+            used, before, self.spent = used + step, now, self.spent + step
+
+    def _hold_to_limits(self) -> None:
+        if self.process.memory_info().rss > self.memory:
+            raise Stopped("used too much memory")
+        if self.process.num_threads() > MOST_THREADS:
+            raise Stopped("started too many threads")
+        if self._is_over_disk_limit():
+            raise Stopped("wrote too much")
+
+    def _is_over_disk_limit(self) -> bool:
+        if psutil.LINUX:  # these also count files that are deleted but still open
+            written = self.process.io_counters()
+            if max(written.write_chars, written.write_bytes) > DISK:
+                return True
+        folders, count, size = [str(self.scratch)], 0, 0
+        while folders:
+            with suppress(FileNotFoundError), os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
+                    if count > MOST_FILES or size > DISK:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        return False
