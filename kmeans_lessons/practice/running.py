@@ -1,0 +1,131 @@
+"""Run an answer on some inputs and report what happened. Nothing here knows a right answer,
+so a grader can do it in the student's sandbox and judge the report outside."""
+
+import json
+import linecache
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from copy import deepcopy
+from dataclasses import dataclass
+from io import StringIO
+from traceback import format_exception_only, walk_tb
+from typing import Any, NamedTuple
+
+from .plain import plain
+from .watch import Stopped, Watch
+
+LONGEST_REPORT = 4_000_000  # characters
+LONGEST_DETAIL = 600
+PROBLEMS = {
+    "blank": "",
+    "unfinished helper": "It calls a function that you have not written yet. Finish that one, "
+    "or use the package's version of it.",
+    "error": "Your code raised an error.",
+    "endless loop": "Your function did not finish. What should end its loop, and can that happen?",
+    "borrowed answer": "This hands the work to a ready-made version. Write the steps yourself.",
+    "changed input": "Your function changed its input, which its caller may still need. "
+    "`b = a` and slices share the same numbers; `a.copy()` makes new ones.",
+    "nothing returned": "Your function gave back None. Every way through it must end in `return`; "
+    "printing a result does not return it.",
+    "not a function": "Give `check` the function itself, with no brackets after its name.",
+    "wrong type": "An answer is made of numbers, text, lists or arrays.",
+    "too large": "Your answer is far larger than the question needs.",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The arguments of each call to make, or None where the answer is a value."""
+
+    calls: list[tuple] | None = None
+    forbidden: tuple[str, ...] = ()
+    seconds: float = 2  # of CPU time, for each call
+
+
+class Outcome(NamedTuple):
+    """One call's plain value, or else the name of its problem; and anything that it printed."""
+
+    value: Any = None
+    problem: str = ""
+    detail: str = ""
+    printed: str = ""
+
+
+def run(answer: Any, trial: Trial) -> str:
+    """Try the answer, and report the outcomes as JSON."""
+    report = json.dumps(outcomes(answer, trial))
+    return report if len(report) <= LONGEST_REPORT else json.dumps([Outcome(problem="too large")])
+
+
+def read_report(report: str, trial: Trial) -> list[Outcome]:
+    """The outcomes in a report, or a ValueError if `run` could not have written it."""
+    try:
+        found = [Outcome(*row) for row in json.loads(report)]
+    except (TypeError, RecursionError) as error:
+        raise ValueError("This is not a list of outcomes.") from error
+    if not all(isinstance(text, str) for outcome in found for text in outcome[1:]):
+        raise ValueError("An outcome's notes must be text.")
+    if not {outcome.problem for outcome in found} <= {"", *PROBLEMS}:
+        raise ValueError("An outcome has an unknown problem.")
+    expected = 1 if trial.calls is None else len(trial.calls)
+    if not (len(found) == expected or (0 < len(found) < expected and found[-1].problem)):
+        raise ValueError(f"There are {len(found)} outcomes for {expected} calls.")
+    return [
+        Outcome(value, problem, detail[:LONGEST_DETAIL], printed[:LONGEST_DETAIL])
+        for value, problem, detail, printed in found
+    ]
+
+
+def outcomes(answer: Any, trial: Trial) -> list[Outcome]:
+    """An outcome for each call, stopping at a problem that would only repeat itself."""
+    if answer is ... or answer is None:
+        return [Outcome(problem="blank" if answer is ... else "nothing returned")]
+    if trial.calls is None:
+        return [_call(Watch(lambda: answer, (), trial.seconds), ())]
+    if not callable(answer):
+        return [Outcome(problem="not a function")]
+    watch, found = Watch(answer, trial.forbidden, trial.seconds), []
+    for arguments in trial.calls:
+        found.append(_call(watch, arguments))
+        if found[-1].problem not in ("", "error"):
+            break
+    return found
+
+
+def _call(watch: Watch, arguments: tuple) -> Outcome:
+    """Call on copies, and keep prints and warnings to show beside a failure."""
+    copies = deepcopy(arguments)
+    with redirect_stdout(StringIO()) as printed, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            outcome = _finished(watch.call(copies, then=plain), arguments, copies)
+        except (Exception, SystemExit, Stopped) as error:
+            outcome = _failed(error, watch.is_learners)
+    notes = printed.getvalue()[:LONGEST_DETAIL] + "".join(
+        f"Warning: {w.message}" for w in caught[:1]
+    )
+    return outcome._replace(printed=notes)
+
+
+def _finished(value: Any, arguments: tuple, copies: tuple) -> Outcome:
+    for number, (before, after) in enumerate(zip(arguments, copies, strict=True), start=1):
+        if after is not before and repr(plain(after)) != repr(plain(before)):
+            return Outcome(None, "changed input", f"Argument {number} is different afterwards.")
+    return Outcome(problem="nothing returned") if value is None else Outcome(value)
+
+
+def _failed(error: BaseException, is_learners: Callable) -> Outcome:
+    """Name the problem, and point at the last line of the learner's own that it went through."""
+    own = [(f.f_code, line) for f, line in walk_tb(error.__traceback__) if is_learners(f)]
+    own = [(code, line) for code, line in own if code.co_filename != __file__]
+    if isinstance(error, Stopped):
+        problem, detail = error.args
+    elif isinstance(error, NotImplementedError):
+        problem, detail = "unfinished helper" if len(own) > 1 else "blank", ""
+    else:
+        problem, detail = "error", format_exception_only(error)[-1].strip()[:300]
+    for code, line in own[-1:]:
+        text = linecache.getline(code.co_filename, line or 0).strip()
+        detail = f"In {code.co_name}, line {line}:  {text}\n{detail}".strip()
+    return Outcome(None, problem, detail)

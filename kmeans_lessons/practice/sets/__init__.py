@@ -1,0 +1,1 @@
+"""The exercises, one file to a set. Spoilers: these files hold the answers."""
