@@ -50,7 +50,7 @@ class Challenge(Player):
         return Run([yours, its])
 
     @styled
-    def picture(self) -> Picture:
+    def still(self) -> Picture:
         """The game as it stands, without giving the answer away."""
         fig, ax = figure()
         yours = self.run.frames[0]

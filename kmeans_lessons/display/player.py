@@ -128,11 +128,16 @@ class Player(anywidget.AnyWidget):
             self.X[self.movable] = moved
         self._show(1 if centers is not None else -1 if self.movable else 0)
 
+    @property
+    def error(self) -> str:
+        """What the player is reporting beside the picture, if anything."""
+        return "\n".join(self.run.problems)
+
     def record(self) -> Run:
         """The run from the present start."""
         return self.rules.record(self.X, self.start)
 
-    def picture(self) -> Picture:
+    def still(self) -> Picture:
         """What stands in for the player where it cannot run."""
         return whole_run(self.X, self.names, self.run)
 
@@ -168,7 +173,7 @@ class Player(anywidget.AnyWidget):
 
     def stand_in(self) -> Bundle:
         """Everything but the live widget: text, a picture, and the replay."""
-        picture = self.picture()
+        picture = self.still()
         data, metadata = picture._repr_mimebundle_()
         state = {"scene": self.scene, "film": self.film}
         return data | {"text/html": replay_html(picture, state)}, metadata
@@ -184,6 +189,6 @@ class Player(anywidget.AnyWidget):
 
 def _outline(marker: str) -> list[list[float]]:
     """The corners of a matplotlib marker, so that the player's shapes match the figures'."""
-    style = MarkerStyle(marker)
+    style: Any = MarkerStyle(marker)
     corners = style.get_path().to_polygons(style.get_transform().frozen().scale(16))[0]
     return (corners / 8).round(2).tolist()
