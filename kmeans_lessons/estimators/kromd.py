@@ -12,7 +12,6 @@ from sklearn.base import (
 )
 
 from ..embedding import embed
-from ..fit import kmeans
 from ..inputs import Floats, Labels, Seed
 from ..lloyd import assign
 from .base import read
@@ -51,11 +50,8 @@ class KROMDClustering(
         rng = np.random.default_rng(self.random_state)
         settings = self.n_neighbors, self.scale_neighbor, self.damping, self.max_rows
         self._embedded = embed(X, k, *settings, rng)
-        positions, stand_ins = self._embedded.positions, self._embedded.stand_ins
-        fit = kmeans(
-            positions, k, n_init=self.n_init, random_state=rng, weights=np.bincount(stand_ins)
-        )
-        self.embedding_, self.labels_ = positions[stand_ins], fit.labels[stand_ins]
+        fit = self._embedded.cluster(self.n_init, rng)
+        self.embedding_, self.labels_ = self._embedded.positions[self._embedded.taken], fit.labels
         self.cluster_centers_, self._n_features_out = fit.centers, k
         return self
 
