@@ -16,6 +16,8 @@ from .progress import Progress, progress_bar
 from .tables import curves_table
 from .threads import side_by_side
 
+ROUNDING = float(np.finfo(float).eps) ** 2  # a cost this far below W_1 is zero, but for rounding
+
 
 def principal_axes(X: Floats) -> Floats:
     """X centred, and turned so that its longest direction comes first."""
@@ -49,7 +51,7 @@ def reference_sweeps(
 
 def log_costs(fits: list[Clustering]) -> Floats:
     """log W_k. A perfect fit counts as rounding error, so that its logarithm is finite."""
-    rounding = max(fits[0].cost * np.finfo(float).eps ** 2, float(np.finfo(float).tiny))
+    rounding = max(fits[0].cost * ROUNDING, float(np.finfo(float).tiny))
     return np.log([max(fit.cost, rounding) for fit in fits])
 
 
@@ -107,7 +109,7 @@ class Gap:
     @property
     def is_perfect(self) -> bool:
         """Whether the last fit has every point on its centre."""
-        return self.fits[-1].cost <= self.fits[0].cost * np.finfo(float).eps ** 2
+        return self.fits[-1].cost <= self.fits[0].cost * ROUNDING
 
     def k_by(self, rule: str) -> int:
         """The k that a rule reads from these gaps. Nothing beats a perfect fit."""

@@ -11,8 +11,8 @@ from .picture import Picture, figure, styled
 from .style import GREY, INK, PALE, color
 
 MEASURES = {
-    "BIC": "BIC above the lowest",
-    "valleys": "depth (standard errors)",
+    "BIC": "BIC − lowest BIC",
+    "valleys": "depth / standard error",
     "gap": "gap",
     "elbow": "WCSS",
     "silhouette": "mean silhouette",
