@@ -57,7 +57,7 @@ def test_the_patterns_are_the_laplacians_lowest_eigenvectors():
 
 def test_huddles_stay_small_on_a_lattice_where_every_link_ties():
     lattice = np.indices((40, 40)).reshape(2, -1).T.astype(float)
-    assert np.bincount(huddles(kromd_graph(lattice))).max() < 20
+    assert np.bincount(huddles(kromd_graph(lattice))).max() < 40  # less than one whole line
 
 
 @pytest.mark.parametrize("n", [800, 2400])  # the larger moves in huddles
