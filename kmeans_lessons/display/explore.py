@@ -15,7 +15,9 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     """A slider of whole numbers, or of decimals if `step` is a float."""
     kind = widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider
     layout = {"width": f"{17 + len(label) / 2}em"}
-    return kind(value, low, high, step, description=label, style=WHOLE_LABEL, layout=layout)
+    return kind(
+        value, min=low, max=high, step=step, description=label, style=WHOLE_LABEL, layout=layout
+    )
 
 
 def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Dropdown:

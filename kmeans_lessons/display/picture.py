@@ -37,7 +37,7 @@ class Picture:
         if photo:
             image.save(file, "jpeg", quality=82)
         else:
-            image.quantize(method=Image.Quantize.MAXCOVERAGE).save(file, "png")
+            image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png")
         self.alt, self.bytes = alt, file.getvalue()
         self.mime = "image/jpeg" if photo else "image/png"
         self.width = round(figure.get_figwidth() * PIXELS_AN_INCH)
