@@ -1,6 +1,7 @@
 """Lessons as web pages that need no network: formulas are MathML, and the players replay."""
 
 import mimetypes
+import re
 from base64 import b64encode
 from html import escape
 from pathlib import Path
@@ -58,19 +59,24 @@ def write_handouts(notebooks: list[Path], out: Path) -> list[Path]:
     return targets
 
 
+def _formula(latex: str, display: str) -> str:
+    latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)  # which latex2mathml lacks
+    return convert(latex, display=display)
+
+
 class _MathML(IPythonRenderer):
     def inline_math(self, body: str) -> str:
-        return convert(body)
+        return _formula(body, "inline")
 
     def block_math(self, body: str) -> str:
-        return convert(body, display="block")
+        return _formula(body, "block")
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
 
 
 class _Exporter(HTMLExporter):
-    def markdown2html(self, source: str) -> str:  # type: ignore[override]
+    def markdown2html(self, source: str) -> str:
         return MarkdownWithMath(_MathML(escape=False, anchor_link_text="")).render(source)
 
 

@@ -104,7 +104,8 @@ class Player(anywidget.AnyWidget):
         self.original = self.X.copy(), self.start
         self.names = [str(name) for name in getattr(X, "columns", ["feature 1", "feature 2"])]
         in_view = np.vstack([self.X, start, self.limits])
-        self.decimals = 4 - int(np.log10(np.ptp(in_view, axis=0).max() or 1))  # finer than a pixel
+        span = np.ptp(in_view, axis=0).max() or 1
+        self.decimals = 4 - int(np.floor(np.log10(span)))  # far finer than a pixel
         with self.hold_sync():
             self.scene = {
                 "points": self.X.round(self.decimals).ravel().tolist(),

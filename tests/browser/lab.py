@@ -6,7 +6,7 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
+import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,7 +14,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, Route, sync_playwright
+import nbformat
+from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
 
 NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
@@ -70,6 +71,31 @@ class Lab:
         tab.page.locator("#jupyterlab-splash").wait_for(state="detached")
         return tab
 
+    def run(self, browser: Browser, *cells: str, width: int = 1280, height: int = 720) -> Tab:
+        """Open a new notebook of these code cells, and run it."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        name = f"{secrets.token_hex(4)}.ipynb"
+        nbformat.write(notebook, self.folder / name)
+        tab = self.open(browser, name, width, height)
+        run_all(tab.page)
+        return tab
+
+
+def drag(handle: Locator, right: float, down: float) -> None:
+    """Drag something with the mouse, and wait until the player has its answer from Python."""
+    handle.hover()
+    box, mouse = handle.bounding_box(), handle.page.mouse
+    mouse.down()
+    mouse.move(box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down, steps=4)
+    mouse.up()
+    settle(handle.page)
+
+
+def settle(page: Page) -> None:
+    """Wait until no player is waiting for Python."""
+    page.wait_for_function("!document.querySelector('.km-waiting')")
+
 
 def command(page: Page, name: str, **arguments: object) -> None:
     """Carry out one of JupyterLab's commands, and wait for it."""
@@ -92,19 +118,17 @@ def set_theme(page: Page, theme: str) -> None:
 
 @contextmanager
 def jupyterlab(folder: Path) -> Iterator[Lab]:
-    """Serve `folder` until the block ends, touching none of the user's own Jupyter files."""
+    """`kmeans-lessons start folder`, until the block ends, using none of the user's settings."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     lab = Lab(folder, f"http://127.0.0.1:{port}/", secrets.token_hex())
     options = [
         *("--no-browser", "--allow-root", "--expose-app-in-browser", "--ip=127.0.0.1"),
-        *(f"--port={port}", "--port-retries=0", f"--ServerApp.root_dir={folder}"),
-        "--LabApp.extension_manager=readonly",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        *(f"--port={port}", "--port-retries=0", "--LabApp.extension_manager=readonly"),
     ]
     with tempfile.TemporaryDirectory() as home, Path(home, "log").open("w") as log:
         environment = os.environ | _private_folders(Path(home)) | {"JUPYTER_TOKEN": lab.token}
-        launch = [sys.executable, "-m", "jupyterlab", *options]
+        launch = [Path(sysconfig.get_path("scripts"), "kmeans-lessons"), "start", folder, *options]
         with subprocess.Popen(launch, env=environment, stdout=log, stderr=log) as server:
             try:
                 _wait_until_listening(server, port, Path(log.name))
