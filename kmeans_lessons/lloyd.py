@@ -50,8 +50,9 @@ def wcss(
 def refill_empty(X: Floats, labels: Labels, centers: Floats) -> Labels:
     """Give each empty cluster the point that is farthest from its own centre."""
     k = len(centers)
-    if np.bincount(labels, minlength=k).all():
-        return labels
+    for some in (labels[::37], labels):  # a sample usually shows that no cluster is empty
+        if np.count_nonzero(np.bincount(some)) == k:
+            return labels
     as_k(k, X)
     labels = labels.copy()
     squares = ((X - centers[labels]) ** 2).sum(axis=1)

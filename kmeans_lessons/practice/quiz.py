@@ -13,11 +13,12 @@ ANSWER = re.compile(r"^- \[([ x])\] (.+(?:\n  .+)*)\n?", re.MULTILINE)
 
 
 def render_quiz(markdown: str) -> str:
-    """The cell with its answers folded. A cell with no answers comes back as it was."""
+    """The cell with its answers folded, and with room below any fold that it already had."""
     marks = [mark for mark, _ in ANSWER.findall(markdown)]
     if marks and (len(marks) < 2 or marks.count("x") != 1):
         raise ValueError(f"A question needs several answers, just one marked [x]:\n{markdown}")
-    return ANSWER.sub(_fold, markdown)
+    spaced = markdown.replace("<details>", '<details style="margin-bottom:1em">')
+    return ANSWER.sub(_fold, spaced)
 
 
 def _fold(match: re.Match[str]) -> str:
@@ -26,4 +27,7 @@ def _fold(match: re.Match[str]) -> str:
         raise ValueError(f"This answer has no explanation after ' :: ':\n{answer}")
     summary = re.sub("`(.+?)`", r"<code>\1</code>", escape(answer, quote=False))
     verdict = "✓ Yes." if match[1] == "x" else "✗ No."
-    return f"<details><summary>{summary}</summary>\n\n> **{verdict}** {explanation}\n\n</details>\n"
+    return (
+        f'<details style="margin-bottom:0.4em"><summary>{summary}</summary>\n\n'
+        f"> **{verdict}** {explanation}\n\n</details>\n"
+    )
