@@ -7,6 +7,6 @@ Progress = Callable[[range], Iterable[int]]  # wraps the rounds of a loop; `iter
 
 def progress_bar(rounds: range) -> Iterable[int]:
     """Count through the rounds, showing a bar once they have taken two seconds."""
-    from tqdm.auto import tqdm
+    from tqdm import tqdm  # as text: a saved widget would reopen as an error
 
     return tqdm(rounds, delay=2, leave=False, unit="round")
