@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Self
 
 from ..practice.running import Trial
-from .session import Limits, Session, Stopped
+from .session import Crashed, Limits, Session, Stopped
 
 MOST_RESTARTS = 5  # while running cells
 LONG_CELLS = 6  # a notebook has time for this many cells that reach the limit
@@ -21,7 +21,7 @@ class Executor:
         self.session: Session | None = None
         self.errors: dict[int, str] = {}  # by cell number
         self.stopped: dict[int, str] = {}
-        self.restarts = 0
+        self.restarts, self.has_crashed = 0, False
 
     def __enter__(self) -> Self:
         return self
@@ -36,9 +36,17 @@ class Executor:
         session = self._running()
         try:
             return session.ask(ANSWER_CELLS * self.limits.cpu_seconds, "run_answer", id, age, trial)
-        except Stopped:
-            self.__exit__()
+        except Stopped as reason:
+            if self._is_forgiven(reason):
+                return self.run_answer(id, age, trial)
             raise
+
+    def _is_forgiven(self, reason: Stopped) -> bool:
+        """End the session. A first crash is tried again, as the machine may have caused it."""
+        self.__exit__()
+        is_first_crash = isinstance(reason, Crashed) and not self.has_crashed
+        self.has_crashed |= is_first_crash
+        return is_first_crash
 
     def _running(self) -> Session:
         while not self.session:
@@ -56,16 +64,16 @@ class Executor:
                     raise Stopped("was not run, as the notebook had used up its time")
                 error = session.ask(seconds, "run_cell", source)[:500]
             except Stopped as reason:
-                self.stopped[number] = str(reason)
-                self._restart_without(number, session.spent > 2 * LONG_CELLS * limit)
+                if not self._is_forgiven(reason):
+                    self.stopped[number] = str(reason)
+                    self._leave_out(number, session.spent > 2 * LONG_CELLS * limit)
                 return
             if session.was_interrupted:
                 self.stopped[number] = f"was stopped after {seconds:g} seconds"
             elif error:
                 self.errors[number] = error
 
-    def _restart_without(self, number: int, is_out_of_time: bool) -> None:
-        self.__exit__()
+    def _leave_out(self, number: int, is_out_of_time: bool) -> None:
         self.restarts += 1
         del self.code[number]
         if is_out_of_time or self.restarts >= MOST_RESTARTS:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..practice.catalog import set_numbers
 from .assignment import Assignment
 from .gradescope import write_autograder
+from .handouts import write_handouts
 from .seed import assignment_seed
 from .start import copy_course, course_root
 
@@ -40,11 +41,8 @@ def export(
             _write_bundle(staging / "bundle" / "kmeans-course", only)
             yield _zipped(staging / "bundle").replace(bundle)
         if "handouts" in kinds:
-            from .handouts import write_handouts
-
             lessons = sorted(course_root().glob(f"notebooks/{only}*.ipynb"))
-            (staging / "handouts").mkdir()
-            list(write_handouts(lessons, staging / "handouts") or [])
+            write_handouts(lessons, staging / "handouts")
             yield (staging / "handouts").replace(handouts)
         if "gradescope" in kinds:
             for path, assignment in autograders.items():

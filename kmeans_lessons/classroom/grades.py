@@ -4,11 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from .assignment import Assignment
-from .files import digest
 from .intake import Submission
 from .marks import GRADED, REVIEW, Result
 from .sheets import Sheet, as_cells
-from .written import Entry, subject
+from .written import Entry, person, version_of
 
 
 @dataclass
@@ -51,7 +50,7 @@ def combine(
         for grade in scored:
             if id in grade.result.verdicts:
                 grade.points[id] = most * grade.result.verdicts[id].passed
-            _enter(grade, id, by_subject[subject(grade.student, id)])
+            _enter(grade, id, by_subject[person(grade.student), id])
         if any(id in grade.points for grade in scored):
             for grade in scored:
                 if grade.result.written.get(id) == "":
@@ -64,7 +63,7 @@ def combine(
 def unused(assignment: Assignment, grades: list[Grade], entries: list[Entry]) -> list[Entry]:
     """The marks that belong to nobody who has a score in this batch."""
     students = [grade.student for grade in grades if grade.score is not None]
-    known = {subject(student, id) for student in students for id in assignment.points}
+    known = {(person(student), id) for student in students for id in assignment.points}
     return [entry for entry in entries if entry.subject not in known and entry.mark is not None]
 
 
@@ -82,7 +81,7 @@ def grades_csv(assignment: Assignment, grades: list[Grade]) -> str:
 
 def _enter(grade: Grade, id: str, entries: list[Entry]) -> None:
     """Use the mark given to this very answer, or else the last given to an earlier one."""
-    versions = ("", digest(grade.result.written.get(id, "")))
+    versions = ("", version_of(id, grade.result.written.get(id, "")))
     entries = sorted(entries, key=lambda entry: (entry.version in versions, not entry.version))
     for entry in entries:
         if entry.comment or entry.mark is not None:

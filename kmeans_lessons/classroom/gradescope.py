@@ -37,7 +37,7 @@ LINUX_ONLY = {"sys_platform": "linux", "extra": ""}
 
 
 def write_autograder(folder: Path, assignment: Assignment, seed: int, isolated: bool) -> None:
-    """Fill `folder` with this copy of the package, one set's definitions, and two scripts."""
+    """Fill `folder` with this copy of the package, the blank notebook, a seed and two scripts."""
     shutil.copytree(
         PACKAGE, folder / PACKAGE.name, ignore=shutil.ignore_patterns("__pycache__", "course")
     )
@@ -55,7 +55,7 @@ def write_autograder(folder: Path, assignment: Assignment, seed: int, isolated: 
 
 
 def _requirements() -> list[str]:
-    """The versions installed here, so that Gradescope gives the marks that you would."""
+    """The versions installed here, so that a notebook runs on Gradescope as it does for you."""
     needs = [Requirement(line) for line in requires("kmeans-lessons") or []]
     return [
         f"{need.name}{need.specifier}" if need.marker else f"{need.name}=={version(need.name)}"

@@ -16,9 +16,10 @@ LARGEST_FILE = 50_000_000  # bytes
 LARGEST_ARCHIVE = 2_000_000_000  # bytes, unpacked
 MOST_FILES = 20_000
 
-MOODLE = re.compile(r"(?:.*/)?(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_[a-z]+[_/]")
+# Each takes the first match in a path, since the student chooses what comes after it.
+MOODLE = re.compile(r"(?:[^/]*/)*?(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z]+[_/]")
 CANVAS = re.compile(
-    r"(?P<name>[^A-Z ]*?)_?(?P<late>LATE_)?(?:(?<=_)(?P<id>[1-9]\d*)|(?P<anon>anon_[A-Za-z0-9]+))"
+    r"(?P<name>[^ ]*?)_?(?P<late>LATE_)?(?:(?<=_)(?P<id>[1-9]\d*)|(?P<anon>anon_[A-Za-z0-9]+))"
     r"_(?:(?P<attachment>[1-9]\d*)_|(?:text|link)\.html$)"
 )
 
@@ -59,7 +60,7 @@ def collect(source: Path, handed_out: str, skip: set[Path]) -> Iterator[list[Sub
     if source.is_dir():
         yield _by_student(source, list(_in_folder(source, skip)), handed_out)
     elif source.suffix.lower() == ".ipynb" and source.is_file():
-        upload = Upload(PurePosixPath(source.name), partial(source.open, "rb"))
+        upload = Upload(PurePosixPath(source.name), lambda: source.open("rb"))
         yield _by_student(source, [upload], handed_out)
     else:
         try:

@@ -98,7 +98,7 @@ def quiet_shell() -> Shell:
     """The one shell of this process, which keeps no history and draws nothing."""
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, ipython_dir=os.environ["IPYTHONDIR"])
-    shell.display_formatter.format = lambda *_args, **_kwargs: ({}, {})
+    vars(shell.display_formatter)["format"] = lambda *_args, **_kwargs: ({}, {})
     for magic in "timeit", "debug", "pdb", "pip", "conda":
         shell.register_magic_function(_nothing, "line_cell", magic)
     return shell
@@ -115,6 +115,7 @@ def serve(
         _move_to(scratch, grader)
         if confinement:
             confine(scratch, **confinement)
+            Path(np.__file__).read_bytes()  # if libraries are out of reach, no student is to blame
     except Exception as error:
         grader.send_bytes(f"{type(error).__name__}: {error}".encode())
         return

@@ -1,8 +1,7 @@
 """Mark one student's files. All judging is done here, outside the student's process."""
 
 import json
-import threading
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -18,8 +17,6 @@ from .session import Limits, Stopped
 GRADED, REVIEW = "graded", "review"  # these have a score; the others never do
 UNREADABLE, WRONG_ASSIGNMENT, GRADER_ERROR = "unreadable", "wrong assignment", "grader error"
 MOST_NOTEBOOKS, MOST_ATTEMPTS = 5, 6
-
-judging = threading.Lock()  # a judge redirects output and warnings, which all threads share
 
 
 @dataclass
@@ -116,20 +113,17 @@ class Marker:
                 except Stopped as reason:
                     verdict = Verdict(False, f"Your answer {reason}.", "broke a limit")
                     result.notes.append(f"The answer to {exercise.id} {reason}.")
-                result.verdicts[exercise.id] = Verdict(**vars(verdict) | {"picture": None})
+                result.verdicts[exercise.id] = replace(verdict, picture=None)
         result.notes += [f"{_name(n, code[n])} {why}." for n, why in notebook.stopped.items()][:5]
         result.errors = [f"{_name(n, code[n])}, {why}" for n, why in notebook.errors.items()][:10]
 
     def _newest_attempt(self, notebook: Executor, exercise: Exercise) -> Verdict:
         """A blank further down, such as a copy of the cell as handed out, hides no answer."""
-        with judging:
-            trial = exercise.trial(self.seed)
-        verdicts = []
+        trial, verdicts = exercise.trial(self.seed), []
         for age in range(MOST_ATTEMPTS):
             if not (report := notebook.run_answer(exercise.id, age, trial)) and age:
                 break
-            with judging:
-                verdicts.append(exercise.judge(self.seed, report))
+            verdicts.append(exercise.judge(self.seed, report))
             if verdicts[-1].attempted:
                 return verdicts[-1]
         return verdicts[0]

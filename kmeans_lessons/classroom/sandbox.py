@@ -78,8 +78,8 @@ def _limit_files(scratch: Path, private: list[Path]) -> None:
     from landlock import FSAccess, Ruleset
 
     installed = [Path(p) for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
-    python = [sysconfig.get_path("stdlib"), Path(sys.base_prefix, "lib")]
-    roots = {Path(path).resolve() for path in [*SYSTEM, *python, *installed, PACKAGE]}
+    python = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
+    roots = {path.resolve() for path in [*map(Path, SYSTEM + python), *installed, PACKAGE]}
     copies = [PACKAGE, *(folder / PACKAGE.name for folder in installed)]
     secret = [copy / part for copy in copies for part in ("practice/sets", "course")]
     hidden = {path.resolve() for path in [*secret, *private] if path.exists()}

@@ -15,8 +15,10 @@ def default_seed_file() -> Path:
 
 def assignment_seed(number: str, seed_file: Path | None) -> int:
     """One assignment's seed, which tells nothing about another's."""
-    if not seed_file and not (seed_file := default_seed_file()).exists():
-        save(seed_file, secrets.token_hex(32) + "\n")
+    if not seed_file:
+        seed_file = default_seed_file()
+        if not seed_file.exists():
+            save(seed_file, secrets.token_hex(32) + "\n")
     if not (secret := seed_file.read_bytes().strip()):
         raise ValueError(f"{seed_file} is empty. Put any long, secret text in it.")
     return derived(secret, number.encode())

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -43,7 +44,11 @@ class Limits:
 
 
 class Stopped(Exception):
-    """The process is gone, through the submission's own doing. The message says how."""
+    """The process can do no more. The message says why."""
+
+
+class Crashed(Stopped):
+    """The process ended by itself, or something outside ended it."""
 
 
 @contextmanager
@@ -77,6 +82,7 @@ class Session:
         if can_fork:
             context.set_forkserver_preload([f"{__package__}.warm"])
         self.memory, self.spent, self.was_interrupted = limits.memory_mb * 10**6, 0.0, False
+        self.isolated = limits.isolated
         self.scratch = Path(tempfile.mkdtemp(prefix="kmeans-submission-"))
         self.reader = ThreadPoolExecutor(1)
         self.pipe, far_end = context.Pipe()
@@ -97,22 +103,22 @@ class Session:
     def ask(self, seconds: float, *request: Any) -> str:
         """Call a method of the kernel. It is interrupted after `seconds`, and ended soon after."""
         reply = self.reader.submit(self._exchange, request)
-        self.was_interrupted, too_long = False, f"was stopped after {seconds:g} seconds"
-        try:
+        self.was_interrupted, too_long = False, Stopped(f"was stopped after {seconds:g} seconds")
+        with suppress(psutil.Error):  # it has just ended, or else the wait below is in vain
             for used in self._clock():
                 if wait([reply], POLL).done:
-                    return reply.result()
+                    break
                 self._hold_to_limits()
                 if used > seconds + 1:
-                    raise Stopped(too_long)
+                    raise too_long
                 if used > seconds and not self.was_interrupted and os.name == "posix":
                     self.was_interrupted = True
                     self.process.send_signal(signal.SIGINT)
-        except (EOFError, OSError, psutil.Error):
-            if cancelled.is_set():
-                raise KeyboardInterrupt from None
-            raise Stopped(too_long if self.was_interrupted else "crashed Python") from None
-        raise KeyboardInterrupt
+        if cancelled.is_set():
+            raise KeyboardInterrupt
+        if (text := reply.result(timeout=60)) is None:
+            raise too_long if self.was_interrupted else Crashed("crashed Python")
+        return text
 
     def close(self) -> None:
         """End the process and all that it started, and remove its files."""
@@ -127,9 +133,12 @@ class Session:
         with suppress(RecursionError):
             shutil.rmtree(self.scratch, ignore_errors=True)
 
-    def _exchange(self, request: tuple[Any, ...]) -> str:
-        self.pipe.send(request)
-        return self.pipe.recv_bytes(LONGEST_REPORT).decode(errors="replace")  # never a pickle
+    def _exchange(self, request: tuple[Any, ...]) -> str | None:
+        try:
+            self.pipe.send(request)
+            return self.pipe.recv_bytes(LONGEST_REPORT).decode(errors="replace")  # never a pickle
+        except (EOFError, OSError):
+            return None
 
     def _clock(self) -> Iterator[float]:
         """Seconds used so far: on the CPU or asleep, but not queueing on a busy machine."""
@@ -142,7 +151,7 @@ class Session:
             used, before, self.spent = used + step, now, self.spent + step
 
     def _hold_to_limits(self) -> None:
-        if self.process.memory_info().rss > self.memory:
+        if not self.isolated and self.process.memory_info().rss > self.memory:
             raise Stopped("used too much memory")
         if self.process.num_threads() > MOST_THREADS:
             raise Stopped("started too many threads")
@@ -150,17 +159,23 @@ class Session:
             raise Stopped("wrote too much")
 
     def _is_over_disk_limit(self) -> bool:
-        if psutil.LINUX:  # these also count files that are deleted but still open
+        if psutil.LINUX and hasattr(self.process, "io_counters"):  # counts deleted files too
             written = self.process.io_counters()
             if max(written.write_chars, written.write_bytes) > DISK:
                 return True
-        folders, count, size = [str(self.scratch)], 0, 0
-        while folders:
-            with suppress(FileNotFoundError), os.scandir(folders.pop()) as entries:
-                for entry in entries:
-                    count, size = count + 1, size + entry.stat(follow_symlinks=False).st_size
-                    if count > MOST_FILES or size > DISK:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-        return False
+        try:
+            sizes = list(islice(_sizes(self.scratch), MOST_FILES + 1))
+        except OSError:  # a folder that was made so that it cannot be counted
+            return True
+        return len(sizes) > MOST_FILES or sum(sizes) > DISK
+
+
+def _sizes(folder: Path) -> Iterator[int]:
+    """The size of everything in a folder that may be changing, and may be very deep."""
+    folders = [str(folder)]
+    while folders:
+        with suppress(FileNotFoundError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                yield entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)

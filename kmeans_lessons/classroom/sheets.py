@@ -40,7 +40,9 @@ def readings(path: Path) -> Iterator[Sheet]:
         if contents.startswith(WORKBOOK):
             book = CalamineWorkbook.from_filelike(BytesIO(contents))
             for name in book.sheet_names:
-                rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 yield Sheet([[text_of(cell) for cell in row] for row in rows])  # type: ignore[arg-type]
             return
         text = formats.decode(contents, None, [])

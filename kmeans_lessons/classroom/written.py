@@ -4,6 +4,7 @@ A row is known by its key, which no spreadsheet will turn into a date or a numbe
 names the student, the question and the very answer that was marked.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,31 +15,36 @@ from .sheets import Sheet, as_cells, heading, number, readings
 
 SHEET = "written-marks.csv"
 COLUMNS = ["question", "student", "mark", "out of", "comment", "answer", "rubric", "key"]
+KEY = re.compile(r"(k[0-9a-f]{10}-[0-9a-f]{10})?", re.I)
 LONGEST_CELL = 3000
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One row. `subject` stands for a student and a question, and `version` for an answer."""
+    """One row. `subject` is a `person` and a question; `version` stands for an answer, if any."""
 
-    subject: str
+    subject: tuple[str, str]
     version: str
     mark: float | None
     comment: str
     place: str
 
 
-def subject(student: str, question: str) -> str:
+def person(student: str) -> str:
     """The first half of a key."""
-    return "k" + digest(f"{student}\n{question}")
+    return "k" + digest(student.removeprefix("'"))
+
+
+def version_of(question: str, answer: str) -> str:
+    """The second half of a key."""
+    return digest(f"{question}\n{answer}")
 
 
 def read_entries(out: Path, assignment: Assignment) -> list[Entry]:
     """The rows with a mark or a comment, from the sheet and every copy of it, in any format."""
-    entries: dict[tuple[str, str], Entry] = {}
+    entries: dict[tuple[tuple[str, str], str], Entry] = {}
     for path in sorted(out.glob(f"{Path(SHEET).stem}*")):
-        found = [e for e in _entries(path, assignment) if e.mark is not None or e.comment]
-        if found:
+        if found := list(_entries(path, assignment)):
             back_up(path)
         for entry in found:
             other = entries.get((entry.subject, entry.version), entry)
@@ -65,7 +71,7 @@ def add_rows(out: Path, assignment: Assignment, answers: dict[str, dict[str, str
         rubric = "\n".join(f"({points}) {text}" for points, text in exercise.rubric)
         for student, written in answers.items():
             answer = written.get(exercise.id, "")
-            key = f"{subject(student, exercise.id)}-{digest(answer)}"
+            key = f"{person(student)}-{version_of(exercise.id, answer)}"
             shown = answer if len(answer) <= LONGEST_CELL else answer[:LONGEST_CELL] + " […]"
             row = [exercise.id, student, "", exercise.points, "", shown, rubric, key]
             if key not in listed:
@@ -93,29 +99,44 @@ def _tables(path: Path) -> Iterator[tuple[Sheet, int]]:
 
 
 def _entries(path: Path, assignment: Assignment) -> Iterator[Entry]:
-    for sheet, top in _tables(path):
+    rows = dict(_rows(path))
+    people = {cells["key"].lower().partition("-")[0] for cells in rows.values()}
+    for place, cells in rows.items():
+        question, named = cells["question"].lower(), person(cells["student"])
+        who, _, version = cells["key"].lower().partition("-")
+        if who and who != named and named in people:
+            raise ValueError(f"In {place}, the key is another student's. Empty that cell.")
+        if question not in [exercise.id.lower() for exercise in assignment.written]:
+            version = ""
+        if cells["mark"] or cells["comment"]:
+            id, mark = _checked(question, cells["mark"], place, assignment)
+            yield Entry((who or named, id), version, mark, cells["comment"], place)
+
+
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    """Where each row is, and its cells by title. Totals and repeated titles are left out."""
+    for count, (sheet, top) in enumerate(_tables(path), start=1):
         titles = [heading(cell) for cell in sheet.rows[top]]
         if titles.count("mark") > 1:
             raise ValueError(f"{path.name} has two columns titled mark. Rename one.")
         for line, row in enumerate(sheet.rows[top + 1 :], start=top + 2):
-            place = f"row {line} of {path.name}"
-            cells = dict.fromkeys(COLUMNS, "") | dict(
-                zip(titles, map(str.strip, row), strict=False)
-            )
-            if any(map(str.strip, row[len(titles) :])) or cells["key"].count("\n"):
-                raise ValueError(f"There are too many cells in {place}. Is a comma not in quotes?")
+            place = f"row {line} of {path.name}" + f" (table {count})" * (count > 1)
+            cells = dict(zip(titles, map(str.strip, row), strict=False))
+            cells = dict.fromkeys(COLUMNS, "") | cells
+            if not KEY.fullmatch(cells["key"]) and heading(cells["key"]) != "key":
+                raise ValueError(f"The key in {place} is damaged. Is a comma not in quotes?")
             if (cells["student"] or cells["key"]) and heading(cells["mark"]) != "mark":
-                yield _entry(cells, place, assignment)
+                yield place, cells
 
 
-def _entry(cells: dict[str, str], place: str, assignment: Assignment) -> Entry:
-    question, typed, mark = cells["question"], cells["mark"], number(cells["mark"])
-    if typed and question not in assignment.points:
+def _checked(
+    question: str, typed: str, place: str, assignment: Assignment
+) -> tuple[str, float | None]:
+    """A row's question and mark, if they make sense."""
+    id, mark = next((id for id in assignment.points if id.lower() == question), ""), number(typed)
+    if not id:
         raise ValueError(f"In {place}, {question!r} is not a question of set {assignment.number}.")
-    if typed and (mark is None or mark > assignment.points[question]):
-        most = assignment.points[question]
+    if typed and (mark is None or mark > assignment.points[id]):
+        most = assignment.points[id]
         raise ValueError(f"In {place}, the mark {typed!r} is not a number from 0 to {most}.")
-    about, _, version = cells["key"].lower().partition("-")
-    return Entry(
-        about or subject(cells["student"], question), version, mark, cells["comment"], place
-    )
+    return id, mark
