@@ -12,6 +12,8 @@ from .bundled import (
     well_tops,
 )
 from .reading import read_table
+from .transactions import read_purchases
+from .wells import read_well
 
 __all__ = [
     "glosses",
@@ -20,7 +22,9 @@ __all__ = [
     "penguins",
     "photo",
     "purchases",
+    "read_purchases",
     "read_table",
+    "read_well",
     "shuttle",
     "well_logs",
     "well_tops",
