@@ -215,9 +215,9 @@ show.three_tables()
 #
 # | k-means suits | Look further when |
 # |---|---|
-# | Features that are numbers on comparable scales | They are categories (lesson 11), or in mixed units (05) |
+# | Numbers on comparable scales | You have categories (lesson 11), or mixed units (05) |
 # | Compact groups of similar spread | Groups are long or curved (09), or have wild values (08) |
-# | A known $k$, or a budget such as 16 colours | You need to find $k$ (06), or doubt there are groups (07) |
+# | A known $k$, such as 16 colours | You must find $k$ (06), or doubt there are groups (07) |
 
 # %% [markdown]
 # Within those limits it is fast, simple and very widely used. You will use it to sort customers

@@ -42,7 +42,7 @@ show.tracks(logs, tops)
 # | Density; porosity (two) | Weight; room between the grains | Dense where pores are few |
 # | Sonic | Time for sound to cross a foot | Short in hard rock |
 # | Photoelectric | Absorption of gamma rays | Higher in limestone than in shale |
-# | Spontaneous potential; caliper | Natural voltage; width of the hole | Affected by the drilling too |
+# | Spontaneous potential; caliper | Natural voltage; width of the hole | Affected by drilling |
 
 # %% [markdown]
 # The dotted lines are **formation tops**: the depths at which the named layers Wolfcamp A to D
@@ -273,7 +273,7 @@ show.stages(logs, tops)
 # |:--|:--|
 # | Winsorizing deals with outliers | **In part.** It freed a centre, but flattened real rock |
 # | KROMD handles curved clusters | **Holds.** ARI 1.00 on the moons, against 0.51 without it |
-# | KROMD is best: 83%, against 49–67% | **Not in general.** Top on two tables of five, last on one |
+# | KROMD is best: 83%, against 49–67% | **Not in general.** Top on two tables of five |
 # | KROMD is fastest | **In part.** It beats spectral and ROD, but not whitening or PCA |
 # | EGS picks $k$ best: 93.35% | **Not here.** It missed the true $k$ on all three tables |
 # | The elbow is the worst: 27.86% | **Not here.** It was right on all three |

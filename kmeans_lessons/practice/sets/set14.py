@@ -1,22 +1,27 @@
 """Exercises 14 · Capstone: well logs."""
 
+from collections.abc import Iterator
 from itertools import groupby, permutations
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 
+from kmeans_lessons.inputs import Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Project, Value, within
 
 
-def depths_and_tops(rng):
+def depths_and_tops(rng: Generator) -> Iterator[tuple]:
     for n in [1, 2, 2, 3, 3, 4, 5, 6] * 2:
         tops = np.sort(rng.choice(np.arange(10, 100, 10), n, replace=False))
         yield np.sort([5, rng.choice(tops), *rng.integers(100, size=n), 105]), tops
 
 
-def formations_with_a_bug(depths, tops):
+def formations_with_a_bug(depths: NDArray, tops: NDArray) -> Labels:
     """0 above the first top, 1 from the first top down to just above the second, and so on."""
     numbers = np.zeros(len(depths), dtype=int)
     for i, depth in enumerate(depths):
@@ -27,22 +32,24 @@ def formations_with_a_bug(depths, tops):
     return numbers
 
 
-def layered(rng):
+def layered(rng: Generator) -> Iterator[Labels]:
     """Labels in runs of one to four."""
     for runs in [1, 2, 3, 3, 4, 4, 5, 6, 8, 12] * 2:
         yield np.repeat(rng.integers(3, size=runs), rng.integers(1, 5, size=runs))
 
 
-def beds(labels, step):
+def beds(labels: Labels, step: float) -> list[tuple]:
     return [(label, len(list(run)) * step) for label, run in groupby(labels)]
 
 
-def beds_from_changes(labels, step):
+def beds_from_changes(labels: Labels, step: float) -> NDArray:
     starts = np.flatnonzero(np.diff(labels, prepend=-1))
     return np.column_stack([labels[starts], np.diff(starts, append=len(labels)) * step])
 
 
-def smoothed(labels, reach, in_place=False, ties_stay=True, ahead=1):
+def smoothed(
+    labels: Labels, reach: int, in_place: bool = False, ties_stay: bool = True, ahead: int = 1
+) -> Labels:
     old, new = labels.copy(), labels.copy()
     for i in range(len(labels)):
         counts = np.bincount((new if in_place else old)[max(i - reach, 0) : i + reach + ahead])
@@ -51,30 +58,30 @@ def smoothed(labels, reach, in_place=False, ties_stay=True, ahead=1):
     return new
 
 
-def smoothed_by_masks(labels, reach):
-    near = np.abs(np.subtract.outer(*[np.arange(len(labels))] * 2)) <= reach
+def smoothed_by_masks(labels: Labels, reach: int) -> Labels:
+    near = np.abs(np.arange(len(labels))[:, None] - np.arange(len(labels))) <= reach
     votes = near @ np.eye(labels.max() + 1)[labels]
     clear = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) == 1
     return np.where(clear, votes.argmax(axis=1), labels)
 
 
-def two_labelings(rng):
+def two_labelings(rng: Generator) -> Iterator[tuple]:
     """Each uses all of 0 to k - 1. The last is one on which the greedy matching loses."""
     for n, k in [(5, 2)] * 4 + [(8, 3)] * 6 + [(20, 3), (30, 4)] * 3:
         yield tuple(rng.permutation([*range(k), *rng.integers(k, size=n - k)]) for _ in range(2))
     yield np.array([0, 0, 0, 0, 0, 1, 1]), np.array([0, 0, 0, 1, 1, 0, 0])
 
 
-def matched_accuracy(truth, labels):
+def matched_accuracy(truth: Labels, labels: Labels) -> float:
     table = contingency_matrix(truth, labels)
     return table[linear_sum_assignment(table, maximize=True)].sum() / len(truth)
 
 
-def purity(truth, labels):
+def purity(truth: Labels, labels: Labels) -> float:
     return contingency_matrix(truth, labels).max(axis=0).sum() / len(truth)
 
 
-def greedy_accuracy(truth, labels):
+def greedy_accuracy(truth: Labels, labels: Labels) -> float:
     table, right = contingency_matrix(truth, labels), 0
     for _ in range(len(table)):
         row, column = np.unravel_index(table.argmax(), table.shape)
@@ -83,7 +90,7 @@ def greedy_accuracy(truth, labels):
     return right / len(truth)
 
 
-def impressive_but_empty(answer):
+def impressive_but_empty(answer: Any) -> Mistake | None:
     pair = np.array(answer, dtype=object)
     if pair.shape != (2, 20) or any(set(row) != {0, 1} for row in pair):
         return Mistake("wrong form", "Give two lists of 20 labels, each using both 0 and 1.")
