@@ -27,7 +27,8 @@ TEMPLATE = """
 {% block html_head_css %}<style>
   :root { --jp-content-font-size1: 16px; --jp-code-font-size: 14px; }
   main { max-width: 62rem; margin: auto; }
-  math { font-size: 1.1em; }
+  math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "Noto Sans Math",
+    "DejaVu Math TeX Gyre", math; }
   math[display="block"] { margin: 1em 0; overflow: auto hidden; padding: 0.2em 0; }
   summary { cursor: pointer; margin: 0.3em 0; }
   @media print { details::details-content { content-visibility: visible; } }

@@ -42,11 +42,9 @@ class Challenge(Player):
         answer, labels = self.best.centers[order], assign(self.X, self.start)
         score = wcss(self.X, labels, self.start)
         verdict = _verdict(score, self.best.cost)
-        reveal = f"Its best from {STARTS} random starts. The trails lead from your centres to its."
+        reveal = f"The algorithm's best of {STARTS} starts. Each trail begins at a centre of yours."
         yours = Frame("guess", "Your centres", verdict, self.start, labels, score)
-        its = Frame(
-            "answer", "The algorithm's", reveal, answer, assign(self.X, answer), self.best.cost
-        )
+        its = Frame("answer", "The answer", reveal, answer, assign(self.X, answer), self.best.cost)
         return Run([yours, its])
 
     @styled

@@ -104,12 +104,15 @@ class Rules:
         goal = "the mean of its points"
         if self.update is not lloyd.update and _off_mean(X, labels, centers):
             goal = f"where {name_of(self.update)} puts it"
-        title, caption = f"Update {number}", f"Each centre moves to {goal}. No colour changes."
+        title, caption = (
+            f"Update {number}",
+            f"Each centre moves to {goal}. Which points will change cluster now?",
+        )
         if rescued:
             title += ": a rescue"
             caption = (
                 "An empty cluster has no mean, so it takes the point that lay farthest from its "
-                f"own centre (highlighted). Then each centre moves to {goal}."
+                f"own centre. Then each centre moves to {goal}."
             )
         return Frame("update", title, caption, centers, labels, cost(X, labels, centers), rescued)
 

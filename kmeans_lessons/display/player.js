@@ -22,7 +22,8 @@ const PAGE = `
 <div class="km-plot" tabindex="0" role="group" aria-label="Points and centres">
   <svg class="km-under" aria-hidden="true"><g class="km-axes"></g><g class="km-cells"></g></svg>
   <canvas></canvas><svg class="km-trails" aria-hidden="true"></svg>
-  <span class="km-x"></span><span class="km-y"></span><span class="km-busy">Working…</span>
+  <span class="km-x"></span><span class="km-y"></span>
+  <small class="km-busy">Waiting for Python… If it has restarted, run this cell again.</small>
 </div>
 <div class="km-side">
   <div class="km-words" aria-live="polite">
@@ -31,6 +32,7 @@ const PAGE = `
   <div class="km-problems" role="alert"></div>
   <div class="km-cost"><span class="km-cost-name"></span> <b class="km-cost-now"></b></div>
   <svg class="km-curve" aria-hidden="true"></svg><div class="km-scores"></div>
+  <div class="km-legend"><span><b>●</b> assign ○ update</span><span class="km-end"></span></div>
 </div>
 <div class="km-bar">
   <span class="km-transport">
@@ -65,13 +67,15 @@ const line = (places) => `M${places.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed
 
 // Fit the data into a box of pixels, with one scale for both axes so that nearest looks nearest.
 function fit([[x0, y0], [x1, y1]], width, height, em) {
-  const [left, right, top, bottom] = [4 * em, width - 1, 1, height - 2.9 * em];
-  const room = Math.min((right - left - 2.6 * em) / (x1 - x0), (bottom - top - 2.6 * em) / (y1 - y0));
+  const digits = Math.max(3, ...[x0, x1, y0, y1].map((end) => `${+end.toPrecision(2)}`.length));
+  const [label, margin] = [0.56 * digits * em, 2.6 * em]; // room for a tick's text, and a centre
+  const [left, right, top, bottom] = [label + 2.2 * em, width - 1, 1, height - 2.9 * em];
+  const room = Math.min((right - left - margin) / (x1 - x0), (bottom - top - margin) / (y1 - y0));
   const scale = Number.isFinite(room) ? room : em;
   const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
   const [atX, atY] = [(left + right) / 2, (top + bottom) / 2];
   return {
-    width, height, em, left, right, top, bottom, scale,
+    width, height, em, label, left, right, top, bottom, scale,
     box: [[left, top], [right, top], [right, bottom], [left, bottom]],
     toPixel: ([x, y]) => [atX + (x - midX) * scale, atY - (y - midY) * scale],
     toData: ([x, y]) => [midX + (x - atX) / scale, midY - (y - atY) / scale],
@@ -105,9 +109,9 @@ function ticks(low, high, least) {
 // ---- Drawing
 
 function axes(view) {
-  const { left, right, top, bottom, em, scale } = view;
+  const { left, right, top, bottom, em, label, scale } = view;
   const [[x0, y1], [x1, y0]] = [view.toData([left, top]), view.toData([right - em, bottom])];
-  const across = ticks(x0, x1, (3.5 * em) / scale).map(([value, text]) => {
+  const across = ticks(x0, x1, (label + 1.8 * em) / scale).map(([value, text]) => {
     const [x] = view.toPixel([value, y0]);
     return `<path d="M${x} ${bottom}v5"/>
       <text x="${x}" y="${bottom + 1.2 * em}" text-anchor="middle">${text}</text>`;
@@ -167,7 +171,7 @@ function paintPixels(context, spots, { labels, marked }, scene, view, ink) {
 function curve(frames, index, width, height, em) {
   const costs = frames.slice(1).map((frame) => frame.cost);
   if (!costs.length) return "";
-  const [low, high, floor] = [Math.min(0, ...costs), Math.max(...costs), height - 1.5 * em];
+  const [low, high, floor] = [Math.min(0, ...costs), Math.max(...costs), height - 1];
   const gap = (width - em) / Math.max(costs.length - 1, 1);
   const spots = costs.map((cost, i) => [
     em / 2 + i * gap,
@@ -182,16 +186,14 @@ function curve(frames, index, width, height, em) {
   });
   return `<path class="km-floor" d="M0 0V${floor}H${width}"/>
     <path class="km-later" d="${line(spots)}"/>
-    ${index ? `<path d="${line(spots.slice(0, index))}"/>` : ""}${dots.join("")}
-    <text y="${height - 4}"><tspan class="km-assign">●</tspan> assign
-      <tspan>○</tspan> update</text>
-    <text x="${width}" y="${height - 4}" text-anchor="end">ends at ${frames.at(-1).costText}</text>`;
+    ${index ? `<path d="${line(spots.slice(0, index))}"/>` : ""}${dots.join("")}`;
 }
 
 function scores(frames) {
   const most = Math.max(...frames.map((frame) => frame.cost)) || 1;
   const bars = frames.map(({ kind, cost, costText }, i) => `
-    <div class="km-cost"><span>${i ? "The algorithm's" : "Your"} WCSS</span> <b>${costText}</b></div>
+    <div class="km-cost"><span>${i ? "The algorithm's" : "Your"} WCSS</span>
+      <b>${costText}</b></div>
     <div class="km-score km-${kind}" style="width:${(100 * cost) / most}%"></div>`);
   return bars.join("");
 }
@@ -233,6 +235,8 @@ class Player {
     this.find(".km-hint").textContent = HINTS[this.send ? mode : "replay"];
     this.find(".km-problems").textContent = film.problems.join("\n");
     this.find(".km-cost-name").textContent = film.costName;
+    const { costText } = film.frames.at(-1);
+    this.find(".km-end").textContent = costText && `ends at ${costText}`;
     this.find(".km-x").textContent = scene.names[0];
     this.find(".km-y").textContent = scene.names[1];
     this.find("input").max = this.frames.length - 1;
@@ -303,7 +307,8 @@ class Player {
   drawCenters(places) {
     const { view, spots, frame } = this;
     const centers = places.map(view.toPixel);
-    const past = this.frames.slice(0, this.index).filter((f) => `${f.centers}` !== `${frame.centers}`);
+    const isElsewhere = (earlier) => `${earlier.centers}` !== `${frame.centers}`;
+    const past = this.frames.slice(0, this.index).filter(isElsewhere);
     const [under, over] = [[], []];
     centers.forEach((center, j) => {
       const color = `style="--color:${this.color(j)}"`;
@@ -339,13 +344,15 @@ class Player {
       Object.assign(handle.style, { left: `${x}px`, top: `${y}px` });
       handle.classList.toggle("km-outside", Math.hypot(x - spot[0], y - spot[1]) > 1);
       const name = list === "centers" ? `Centre ${j}` : `Row ${this.scene.movable[j]}`;
-      handle.ariaLabel = handle.title = `${name} at (${place.map((v) => +v.toPrecision(4)).join(", ")})`;
+      const numbers = place.map((value) => +value.toPrecision(4));
+      handle.ariaLabel = handle.title = `${name} at (${numbers.join(", ")})`;
     });
   }
 
   newHandle(list, j) {
     const handle = this.plot.appendChild(document.createElement("div"));
-    Object.assign(handle, { className: "km-handle", role: "application", tabIndex: this.send ? 0 : -1 });
+    Object.assign(handle, { className: "km-handle", role: this.send ? "application" : "img" });
+    if (this.send) handle.tabIndex = 0;
     Object.assign(handle.dataset, { list, j });
     handle.style.setProperty("--color", this.color(j));
     if (list === "centers") {
@@ -365,36 +372,43 @@ class Player {
   }
 
   advance() {
-    this.goTo(this.index + 1, true);
+    this.seek(this.index + 1, true);
     this.setPlaying(this.index < this.frames.length - 1);
   }
 
+  playOrPause() {
+    if (this.timer) return this.setPlaying(false);
+    if (this.index < this.frames.length - 1) return this.advance();
+    this.seek(0);
+    this.setPlaying(this.frames.length > 1);
+  }
+
   seek(index, glide = false) {
+    this.draft = {};
     this.setPlaying(false);
     this.goTo(index, glide);
   }
 
   act(action) {
-    const last = this.frames.length - 1;
     const actions = {
       first: () => this.seek(0),
       back: () => this.seek(this.index - 1, true),
       next: () => this.seek(this.index + 1, true),
-      last: () => this.seek(last),
+      last: () => this.seek(this.frames.length - 1),
       reveal: () => this.seek(1 - this.index, true),
-      play: () => {
-        if (this.timer) this.setPlaying(false);
-        else if (this.index < last) this.advance();
-        else this.goTo(0), this.setPlaying(true);
-      },
+      play: () => this.playOrPause(),
       add: () => {
         const [corner, , opposite] = this.view.box;
         const [x, y] = between(corner, opposite, 0.5);
         this.addCenter([x + this.centers.length * this.view.em, y]);
       },
       clear: () => this.edit({ centers: [] }),
-      reset: () => ((this.queued = null), this.edit({ reset: true })),
-      enlarge: () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()),
+      reset: () => {
+        this.queued = null;
+        this.edit({ reset: true });
+      },
+      enlarge: () =>
+        document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen(),
     };
     actions[action]?.();
   }
@@ -404,14 +418,16 @@ class Player {
     if (!this.send) return;
     this.draft = { ...this.draft, ...change };
     this.queued = { ...this.queued, ...change };
+    this.setPlaying(false);
+    this.goTo(this.index);
     if (!this.waiting) this.flush();
-    this.seek(this.index);
   }
 
   flush() {
-    this.send(this.queued);
+    const edit = this.queued;
     Object.assign(this, { queued: null, waiting: true });
-    this.root.classList.add("km-waiting");
+    this.root.classList.add("km-waiting"); // first, since sending to a dead kernel throws
+    this.send(edit);
   }
 
   addCenter(spot) {
@@ -463,9 +479,11 @@ class Player {
     plot.onclick = (event) => {
       const spot = pointer(event);
       const inBox = `${spot}` === `${this.view.inside(spot)}`;
-      if (event.target === plot && inBox && event.detail < 2) this.addCenter(spot);
+      const again = event.detail > 1; // the second click of a double-click
+      if (!again && event.target === plot && inBox) this.addCenter(spot);
+      if (again && event.target === this.clicked) this.remove(event.target.dataset);
+      this.clicked = event.target;
     };
-    plot.ondblclick = ({ target }) => this.remove(target.dataset);
     plot.onpointerdown = (event) => {
       const handle = event.target.dataset;
       if (!handle.list || event.button) return;
@@ -474,9 +492,10 @@ class Player {
     };
     plot.onpointermove = (event) => {
       if (!this.held) return;
-      const shift = pointer(event).map((at, axis) => at - this.held.grabbed[axis]);
+      const { handle, grabbed, was } = this.held;
+      const shift = pointer(event).map((at, axis) => at - grabbed[axis]);
       this.held.dragged ||= Math.hypot(...shift) > 3; // less is a click by an unsteady hand
-      if (this.held.dragged) this.move(this.held.handle, this.held.was.map((at, axis) => at + shift[axis]));
+      if (this.held.dragged) this.move(handle, was.map((at, axis) => at + shift[axis]));
     };
     plot.onpointerup = plot.onpointercancel = () => {
       this.held = null;

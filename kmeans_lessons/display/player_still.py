@@ -39,6 +39,7 @@ def whole_run(X: Floats, names: list[str], run: Run) -> Picture:
     for j, path in enumerate(np.stack([frame.centers for frame in run.frames], axis=1)):
         ax.plot(*path.T, "o-", color=INK, markerfacecolor=color(j), linewidth=1.2, markersize=5)
     draw_frame(ax, X, names, run, -1)
+    ax.set_anchor("N")
     costs = [frame.cost or 0 for frame in run.frames[1:]]
     curve.plot(range(1, len(run.frames)), costs, "o-", color=INK, linewidth=1.5, markersize=4)
     story = f"{run.cost_name} from {figures(costs[0])} to {figures(costs[-1])}"
