@@ -122,7 +122,7 @@ def theirs(work: Path, size: int, nbgrader: str, copies: int) -> float:
     commands = [([nbgrader, "autograde", "set"], course) for course in courses]
     seconds, scores = measure(f"nbgrader autograde x {copies}", size, commands), {}
     for course in courses:
-        subprocess.run([nbgrader, "export", "--quiet"], cwd=course, check=True)
+        subprocess.run([nbgrader, "export"], cwd=course, check=True, capture_output=True)
         scores |= _scores(course / "grades.csv", "student_id")
     same = scores.items() & _scores(work / f"out{size}" / "grades.csv", "student").items()
     print(f"  the same score for {len(same)} of {size}")

@@ -1,10 +1,10 @@
 """An exercise set as it was handed out, and what a student's copy of it holds."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-
-import nbformat
+from typing import Any
 
 from ..practice.catalog import exercise_set
 from ..practice.exercise import UNANSWERED, Exercise, Written
@@ -27,8 +27,7 @@ class Cell:
 def read_cells(contents: bytes) -> list[Cell]:
     """A notebook's cells, even if it breaks the schema, as it does with a duplicated cell id."""
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(contents.decode("utf-8-sig")), 4)
-        cells = [_cell(cell) for cell in notebook.cells[: MOST_CELLS + 1]]
+        cells = [_cell(cell) for cell in json.loads(contents)["cells"][: MOST_CELLS + 1]]
     except Exception:  # JSON of the wrong shape fails in many ways
         raise ValueError("is not a Jupyter notebook") from None
     if len(cells) > MOST_CELLS:
@@ -36,11 +35,11 @@ def read_cells(contents: bytes) -> list[Cell]:
     return cells
 
 
-def _cell(cell: nbformat.NotebookNode) -> Cell:
+def _cell(cell: dict[str, Any]) -> Cell:
     metadata = cell.get("metadata") or {}
     answers = (metadata.get("nbgrader") or {}).get("grade_id", "")
-    source = cell.get("source", "").encode(errors="replace").decode()  # JSON allows half a letter
-    return Cell(str(cell.cell_type), source, str(metadata.get("exercise", "")), str(answers))
+    source = "".join(cell["source"]).encode(errors="replace").decode()  # JSON allows half a letter
+    return Cell(str(cell["cell_type"]), source, str(metadata.get("exercise", "")), str(answers))
 
 
 class Assignment:

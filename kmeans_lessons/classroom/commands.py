@@ -37,10 +37,14 @@ def add_commands(subparsers: _SubParsersAction) -> None:
 
 
 def _grade(args: Namespace) -> int:
-    from .grade import grade
-    from .session import Limits
+    from .session import Limits, students_environment, warm_context
 
     limits = Limits(args.cpu_seconds, args.memory_mb, isolated=not args.no_isolation)
+    if not args.out.exists():  # there is work to come: warm up on one core, and import on another
+        with students_environment():
+            warm_context()
+    from .grade import grade
+
     return grade(
         args.submissions,
         args.assignment,

@@ -61,6 +61,8 @@ class Gradebook:
         covered, lines = sum(assignment.points[id] for id in marked), []
         if self.out_of and self.out_of not in (covered, sum(assignment.points.values())):
             lines += [f"Scores out of {covered} were scaled to the gradebook's {self.out_of:g}."]
+        if not self.out_of:
+            lines += [f"The gradebook gives no maximum, so these are points out of {covered}."]
         if waiting := [id for id in assignment.points if id not in marked]:
             lines += [f"These grades leave out {', '.join(waiting)}: no marks are entered yet."]
         return lines
@@ -92,16 +94,20 @@ class Gradebook:
         students = [row for row in body if len(row) > at and row[at].strip()]
         students = [row for row in students if heading(row[at]) != "id"]
         naming = [j for j, title in enumerate(titles) if title in CANVAS_NAMES]
-        self._index([row[at].strip() for row in students], students, name, naming)
-        possible = [row for row in body if "points possible" in map(heading, row)]
+        self._index(
+            [row[at].strip().removesuffix(".0") for row in students], students, name, naming
+        )
+        possible = [row for row in body if "points possible" in heading(" ".join(row))]
         self._set_maximum("".join(possible[0][self.column : self.column + 1]) if possible else "")
         return True
 
     def _as_moodle(self, sheet: Sheet, top: int, column: str | None) -> bool:
         """Titles are translated, but the grade is always just before the maximum grade."""
         header, body = sheet.rows[top], [row for row in sheet.rows[top + 1 :] if any(row)]
-        students = [row for row in body if len(row) > 3 and PARTICIPANT.fullmatch(row[0])]
-        if len(header) < 4 or not all(header[:4]) or not body or body[0] not in students[:1]:
+        students = [row for row in body if len(row) > 2 and PARTICIPANT.fullmatch(row[0])]
+        if not (students and len(header) > 2 and all(header[:3])) or PARTICIPANT.fullmatch(
+            header[0]
+        ):
             return False
         titles = [heading(cell) for cell in header]
         columns = [{"".join(row[j : j + 1]) for row in students} for j in range(len(header))]
@@ -112,11 +118,11 @@ class Gradebook:
         if "scale" in titles:
             raise ValueError("This Moodle assignment is graded on a scale. Set it to points.")
         most = titles.index("maximum grade") if "maximum grade" in titles else self.column + 1
-        if most not in fixed:
-            raise ValueError(f"No column beside {header[self.column]!r} gives the maximum grade.")
+        if most not in fixed and "maximum grade" in titles:
+            raise ValueError("The worksheet's maximum grade must be one number, in every row.")
         ids = [re.sub(r"\D", "", row[0]) for row in students]
         self._index(ids, students, 1, list(range(self.column)))
-        self._set_maximum(min(columns[most]))
+        self._set_maximum(min(columns[most]) if most in fixed else "")
         return True
 
     def _index(self, ids: list[str], rows: list[list[str]], name: int, naming: list[int]) -> None:

@@ -26,7 +26,7 @@ if ! python3 -m pip --version; then apt-get update && apt-get install -y python3
 python3 -m pip install --quiet --target tools uv
 tools/bin/uv venv --python {python} venv
 tools/bin/uv pip install --python venv/bin/python --compile-bytecode -r requirements.txt
-IPYTHONDIR="$(mktemp -d)" MPLBACKEND=agg venv/bin/python -m kmeans_lessons.classroom.warm
+venv/bin/python -m kmeans_lessons.classroom.warm  # compile now, and not for each student
 """
 RUN = """\
 #!/usr/bin/env bash

@@ -9,6 +9,7 @@ import tempfile
 import traceback
 import warnings
 from collections import defaultdict
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
@@ -94,10 +95,12 @@ class Kernel:
         return run(answers[-1 - age], trial) if age < len(answers) else ""
 
 
+@cache
 def quiet_shell() -> Shell:
     """The one shell of this process, which keeps no history and draws nothing."""
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = Shell.instance(config=config, ipython_dir=os.environ["IPYTHONDIR"])
+    with tempfile.TemporaryDirectory() as profile:  # and not the instructor's own
+        shell = Shell.instance(config=config, ipython_dir=profile)
     vars(shell.display_formatter)["format"] = lambda *_args, **_kwargs: ({}, {})
     for magic in "timeit", "debug", "pdb", "pip", "conda":
         shell.register_magic_function(_nothing, "line_cell", magic)

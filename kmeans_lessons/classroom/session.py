@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
+from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -55,32 +56,36 @@ class Crashed(Stopped):
 def students_environment() -> Iterator[None]:
     """Processes that start in here inherit none of the instructor's tokens or settings."""
     cancelled.clear()
-    with tempfile.TemporaryDirectory() as ipython:
-        settings = {name: os.environ[name] for name in INHERITED if name in os.environ}
-        settings |= {f"{name}_THREADS": "1" for name in THREAD_COUNTS}
-        settings |= {
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-            "PYTHONSAFEPATH": "1",  # import nothing from a working folder full of submissions
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-            "IPYTHONDIR": ipython,
-            "MPLBACKEND": "agg",
-            "JOBLIB_MULTIPROCESSING": "0",
-            "TQDM_DISABLE": "1",
-        }
-        tempfile.gettempdir()  # settled now, while the instructor's TMPDIR is in view
-        with patch.dict(os.environ, settings, clear=True):
-            yield
+    settings = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    settings |= {f"{name}_THREADS": "1" for name in THREAD_COUNTS}
+    settings |= {
+        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+        "PYTHONSAFEPATH": "1",  # import nothing from a working folder full of submissions
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "MPLBACKEND": "agg",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "TQDM_DISABLE": "1",
+    }
+    tempfile.gettempdir()  # settled now, while the instructor's TMPDIR is in view
+    with patch.dict(os.environ, settings, clear=True):
+        yield
+
+
+def warm_context() -> Any:
+    """How to start a student's process: forked from a warm one, where the platform can."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    forkserver.set_forkserver_preload([f"{__package__}.warm"])
+    forkserver.ensure_running()
+    return multiprocessing.get_context("forkserver")
 
 
 class Session:
     """A fresh process in a scratch folder. Start it inside `students_environment`."""
 
     def __init__(self, ids: list[str], limits: Limits, private: list[Path]) -> None:
-        can_fork = "forkserver" in multiprocessing.get_all_start_methods()
-        context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
-        if can_fork:
-            context.set_forkserver_preload([f"{__package__}.warm"])
+        context = warm_context()
         self.memory, self.spent, self.was_interrupted = limits.memory_mb * 10**6, 0.0, False
         self.isolated = limits.isolated
         self.scratch = Path(tempfile.mkdtemp(prefix="kmeans-submission-"))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO, StringIO
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -40,10 +41,9 @@ def readings(path: Path) -> Iterator[Sheet]:
         if contents.startswith(WORKBOOK):
             book = CalamineWorkbook.from_filelike(BytesIO(contents))
             for name in book.sheet_names:
-                rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
-                )
-                yield Sheet([[text_of(cell) for cell in row] for row in rows])  # type: ignore[arg-type]
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+                yield Sheet([[text_of(cell) for cell in row] for row in rows])
             return
         text = formats.decode(contents, None, [])
         newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
