@@ -53,7 +53,7 @@ class Challenge(Player):
         fig, ax = figure()
         yours = self.run.frames[0]
         draw_spokes(ax, self.X, yours.labels, yours.centers)
-        draw_frame(ax, self.X, self.names, self.run, 0)
+        draw_frame(ax, self.X, self.scene, self.run, 0)
         scores = (
             f"Your WCSS: {figures(yours.cost or 0)}. The algorithm's: {figures(self.best.cost)}"
         )

@@ -102,7 +102,7 @@ class Player(anywidget.AnyWidget):
                 f"movable names row {max(self.movable)}, but X has {len(self.X)} rows."
             )
         self.original = self.X.copy(), self.start
-        self.names = [str(name) for name in getattr(X, "columns", ["feature 1", "feature 2"])]
+        names = [str(name) for name in getattr(X, "columns", ["feature 1", "feature 2"])]
         in_view = np.vstack([self.X, start, self.limits])
         span = np.ptp(in_view, axis=0).max() or 1
         self.decimals = 4 - int(np.floor(np.log10(span)))  # far finer than a pixel
@@ -110,7 +110,7 @@ class Player(anywidget.AnyWidget):
             self.scene = {
                 "points": self.X.round(self.decimals).ravel().tolist(),
                 "corners": [in_view.min(axis=0).tolist(), in_view.max(axis=0).tolist()],
-                "names": self.names,
+                "names": names,
                 "movable": self.movable,
                 "game": self.game,
                 "colors": COLORS,
@@ -140,7 +140,7 @@ class Player(anywidget.AnyWidget):
 
     def still(self) -> Picture:
         """What stands in for the player where it cannot run."""
-        return whole_run(self.X, self.names, self.run)
+        return whole_run(self.X, self.scene, self.run)
 
     def _show(self, opening: int) -> None:
         self.run = self.record()

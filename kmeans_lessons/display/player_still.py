@@ -14,6 +14,7 @@ from .style import INK, color, literal
 
 SCRIPT = Path(__file__).with_name("player.js").read_text(encoding="utf-8")
 STYLE_SHEET = Path(__file__).with_name("player.css").read_text(encoding="utf-8")
+SHAPE = np.array([1.7, 1])  # a picture's width and height
 LARGEST_REPLAY = 200_000  # characters of data; a bigger run is saved as its picture alone
 
 
@@ -28,18 +29,17 @@ def replay_html(picture: Picture, state: dict[str, Any]) -> str:
 
 
 @styled
-def whole_run(X: Floats, names: list[str], run: Run) -> Picture:
+def whole_run(X: Floats, scene: dict[str, Any], run: Run) -> Picture:
     """Where the run ends, the paths of its centres, and its cost on the way."""
-    first, last = run.frames[0], run.frames[-1]
+    first, last, names = run.frames[0], run.frames[-1], scene["names"]
     if last.cost is None:
         fig, ax = figure()
-        draw_frame(ax, X, names, run, 0)
+        draw_frame(ax, X, scene, run, 0)
         return Picture(fig, " ".join([f"{len(X):,} points in no cluster yet.", *run.problems]))
     fig, (ax, curve) = figure(2, height=3.6, width_ratios=[3, 2])
     for j, path in enumerate(np.stack([frame.centers for frame in run.frames], axis=1)):
         ax.plot(*path.T, "o-", color=INK, markerfacecolor=color(j), linewidth=1.2, markersize=5)
-    draw_frame(ax, X, names, run, -1)
-    ax.set_anchor("N")
+    draw_frame(ax, X, scene, run, -1)
     costs = [frame.cost or 0 for frame in run.frames[1:]]
     curve.plot(range(1, len(run.frames)), costs, "o-", color=INK, linewidth=1.5, markersize=4)
     story = f"{run.cost_name} from {figures(costs[0])} to {figures(costs[-1])}"
@@ -52,12 +52,15 @@ def whole_run(X: Floats, names: list[str], run: Run) -> Picture:
     return Picture(fig, " ".join([alt, *run.problems]))
 
 
-def draw_frame(ax: Any, X: Floats, names: list[str], run: Run, index: int) -> None:
-    """One frame of a run, to scale."""
-    frame = run.frames[index]
+def draw_frame(ax: Any, X: Floats, scene: dict[str, Any], run: Run, index: int) -> None:
+    """One frame of a run, to scale, with the same things in view as in the player."""
+    frame, names, corners = run.frames[index], scene["names"], np.array(scene["corners"])
+    reach = 0.57 * SHAPE * ((np.ptp(corners, axis=0) / SHAPE).max() or 1)
+    low, high = corners.mean(axis=0) - reach, corners.mean(axis=0) + reach
     draw_points(ax, X, None if frame.cost is None else frame.labels)
     if len(frame.centers):
         draw_centers(ax, frame.centers)
     ax.set(title=frame.title, xlabel=literal(names[0]), ylabel=literal(names[1]), aspect="equal")
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     if run.cells and frame.cost is not None:
         draw_cells(ax, frame.centers)
