@@ -41,7 +41,7 @@ def whole_run(X: Floats, scene: dict[str, Any], run: Run) -> Picture:
         ax.plot(*path.T, "o-", color=INK, markerfacecolor=color(j), linewidth=1.2, markersize=5)
     draw_frame(ax, X, scene, run, -1)
     costs = [frame.cost or 0 for frame in run.frames[1:]]
-    curve.plot(range(1, len(run.frames)), costs, "o-", color=INK, linewidth=1.5, markersize=4)
+    curve.plot(range(1, len(run.frames)), costs, ".-", color=INK, linewidth=1.5, clip_on=False)
     story = f"{run.cost_name} from {figures(costs[0])} to {figures(costs[-1])}"
     curve.set(title=story, xlabel="half-step", ylim=(min(0, *costs), None))
     curve.locator_params(axis="x", integer=True)
