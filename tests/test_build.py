@@ -64,8 +64,8 @@ def test_a_faulty_source_writes_nothing(source, capsys, code, message):
 
 def test_a_quiz_folds_each_answer():
     page = render_quiz("Which?\n\n- [ ] `a < b` :: Not\n  so.\n- [x] c :: Just so.")
-    assert "<summary><code>a &lt; b</code></summary>\n\n> **✗ No.** Not so." in page
-    assert "<summary>c</summary>\n\n> **✓ Yes.** Just so." in page
+    assert "<summary><code>a &lt; b</code></summary>\n\n> **✗ Not quite.** Not so." in page
+    assert "<summary>c</summary>\n\n> **✓ Right.** Just so." in page
 
 
 @pytest.mark.parametrize("answers", ["- [ ] a :: b\n- [ ] c :: d", "- [x] a :: b\n- [ ] c"])

@@ -93,7 +93,7 @@ def test_a_lesson_has_its_parts(path):
         assert part in text
     assert f"(../exercises/{path.name})" in text
     assert text.count("**Try it.**") >= 2
-    assert text.count("✓ Yes.") >= 3
+    assert text.count("**✓ ") >= 3
 
 
 @each(NOTEBOOKS)

@@ -26,7 +26,7 @@ def _fold(match: re.Match[str]) -> str:
     if not explanation:
         raise ValueError(f"This answer has no explanation after ' :: ':\n{answer}")
     summary = re.sub("`(.+?)`", r"<code>\1</code>", escape(answer, quote=False))
-    verdict = "✓ Yes." if match[1] == "x" else "✗ No."
+    verdict = "✓ Right." if match[1] == "x" else "✗ Not quite."
     return (
         f'<details style="margin-bottom:0.4em"><summary>{summary}</summary>\n\n'
         f"> **{verdict}** {explanation}\n\n</details>\n"
