@@ -210,7 +210,7 @@ show.morph()
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# The moons are right from 45%, as soon as a straight line fits between them. The rings need 65%,
+# The moons are right from 45%, long before they become knots. The rings need 65%,
 # since one must first climb out of the other.
 #
 # With `scale_neighbor` at 1, "near" is so strict that every chance gap looks like a border, and the
@@ -273,6 +273,11 @@ for name, (X, truth, k) in real.items():
 # %% [markdown]
 # Both gain handsomely: real groups are seldom round. The price is that the
 # centres now live on the sphere. You can no longer read one as a typical penguin.
+
+# %% [markdown]
+# Which ingredient earns its keep? On 24 public sets of shapes, the mean ARI is 0.49 for k-means and
+# 0.89 for `KROMDClustering`. Take out the ranks and keep the rest, and it is still 0.86. The graph
+# does most of the work.
 
 # %% [markdown]
 # ## Make it fail

@@ -46,7 +46,7 @@ def one_typo(clean: Floats, spoilt: Floats) -> Picture:
 
 def two_groups_and_a_stray() -> Floats:
     """Nine points round (0, 0), eight round (6, 0), and last of all a stray."""
-    square = np.indices((3, 3)).reshape(2, -1).T - 1.0
+    square = (np.indices((3, 3)).reshape(2, -1).T - 1.0) * [1, 3]
     return np.vstack([square, np.add(square[square.any(axis=1)], [6, 0]), [15, 0]])
 
 
