@@ -12,9 +12,10 @@ from unicodedata import normalize
 from zipfile import ZipFile, is_zipfile
 
 import chardet
-import clevercsv
 import lasio
 import pandas as pd
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineError, CalamineWorkbook
 
 from .cells import Cell, Doubt, is_number
@@ -23,6 +24,7 @@ from .layout import Rows
 MAX_MEGABYTES = 100
 OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 cp1250 cp1251 cp932 cp949 gb18030"
+ODDS: dict[str | None, int] = {"Windows-1252": 10}  # a lone £ or ß says too little to go against it
 
 
 def contents(path: Path) -> bytes:
@@ -51,7 +53,7 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
             max_bytes=len(data) + 1,
             include_encodings=ENCODINGS.split(),
         )
-        best = max(guesses, key=lambda g: g["confidence"] * (1 + (g["encoding"] == "Windows-1252")))
+        best = max(guesses, key=lambda guess: guess["confidence"] * ODDS.get(guess["encoding"], 1))
         if not (encoding := best["encoding"]):
             raise ValueError("This is not a CSV, TSV, Excel or LAS file. Save it as one of those.")
     try:
@@ -69,9 +71,11 @@ def separator(text: str) -> str:
     """What stands between the cells of a row."""
     lines = text[:20_000].strip().splitlines()
     lines = lines[:-1] if len(text) > 20_000 and len(lines) > 1 else lines  # one may be cut short
-    dialect = lines and clevercsv.Sniffer().sniff("\n".join(lines), delimiters=list(",;\t|"))
-    if dialect and dialect.delimiter:
-        return dialect.delimiter
+    # Its Sniffer gives up on a tie between quote marks, so we ask only about separators.
+    dialects = [SimpleDialect(sep, '"', "") for sep in ["", *",;\t|"]]
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores("\n".join(lines), dialects)
+    if best := max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter:
+        return best
     last = "".join(lines[-1:]).split(" ")
     return " " if len(last) > 1 and all(map(is_number, filter(None, last))) else "\t"
 
@@ -95,7 +99,9 @@ def sheet_rows(data: bytes, sheet: str | None, notes: list[str]) -> Rows:
         _check_size(sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) // 4)
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
     except CalamineError as error:
         message = f"This cannot be read as a workbook ({error}). Unzip it, or save it as CSV."
         raise ValueError(message) from None

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP"]
-MOST_PIXELS = 50_000_000  # to hold in memory at once; a JPEG shrinks as it is read, so may be larger
+MOST_PIXELS = (
+    50_000_000  # to hold in memory at once; a JPEG shrinks as it is read, so may be larger
+)
 TOO_LARGE = "This image has too many pixels to open safely. Save a copy of under 50 megapixels."
 
 

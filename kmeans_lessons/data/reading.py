@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Collection, Sequence
 from itertools import takewhile, zip_longest
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +18,7 @@ LAS = re.compile(r"(\s*#.*\n)*\s*~V", re.IGNORECASE)
 
 
 def read_table(
-    path: str | Path,
+    path: str | PathLike[str],
     *,
     sep: str | None = None,
     decimal: str | None = None,

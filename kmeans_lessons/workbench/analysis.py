@@ -38,6 +38,9 @@ class Analysis:
                 f"Only {len(self.X)} row(s) have a number in every ticked column, which is too "
                 "few. Untick the columns with the most gaps."
             )
+        if flat := self.X.columns[self.X.min() == self.X.max()].tolist():
+            message = f"In the complete rows {flat} never change(s), and so can have no effect."
+            warnings.warn(message, stacklevel=2)
         preparation = recipe.pipeline(k=2)[:-1]
         self.prepared: Floats = as_points(
             preparation.fit_transform(self.X) if len(preparation) else self.X

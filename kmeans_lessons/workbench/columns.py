@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
+
+from ..data.cells import is_number
 
 ID_ENDINGS = {"id", "key", "code", "no", "nr", "zip", "postcode", "phone", "sku", "uwi", "index"}
 ID_NAMES = {"customer", "user", "account", "invoice", "order", "row", "number"}
@@ -49,7 +52,8 @@ def _why_unusable(known: pd.Series) -> str:
     if known.dtype.kind == "M":
         return "dates: turn them into a number, such as days since"
     if known.dtype.kind not in "biuf":
-        return f"text, such as {str(known.iloc[0])[:30]!r}"
+        example = next(filterfalse(is_number, known), known.iloc[0])
+        return f"text, such as {example[:30]!r}"
     return "constant: it cannot tell rows apart" if known.nunique() == 1 else ""
 
 

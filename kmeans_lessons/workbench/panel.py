@@ -24,7 +24,9 @@ class Workbench(widgets.VBox):
     def __init__(self, path: str | Path = "", **options: Any) -> None:
         self.path = text_box("file", str(path), "its name; empty for the penguins")
         self.options = text_box("options", call("", **options)[1:-1], "only if a message asks")
-        self.upload = widgets.FileUpload(description="Upload")
+        self.upload = widgets.FileUpload(
+            description="Upload, up to 10 MB", layout={"width": "15em"}
+        )
         self.winsorize, self.scaling = choice("winsorize", FENCES), choice("scale", list(SCALINGS))
         self.method, self.k_max = choice("method", list(METHODS)), choice("largest k", [10, 20, 30])
         self.k, self.target = slider("k", 1, 10, 1), text_box("save as", "", "a new .csv file")
@@ -121,8 +123,9 @@ class Workbench(widgets.VBox):
         with self.fitting.working("Clustering, and testing stability"):
             self.clusters = self.analysis.clusters(self.k.value, self.fitting.count)
             notes = report.cautions(self.clusters, self.choice) + self.clusters.notes
+            self.picture = report.picture(self.analysis, self.clusters)
             self.result.value = (
-                report.picture(self.analysis, self.clusters).html
+                self.picture.html
                 + report.paragraphs(notes)
                 + report.profiles(self.analysis, self.clusters)
             )
@@ -144,6 +147,7 @@ class Workbench(widgets.VBox):
             with self.reading.working("Uploading"):
                 self.path.value = str(files.keep_upload(file["name"], bytes(file["content"])))
             if not self.reading.error:
+                self.options.value = ""  # they were for the last file
                 self.read()
 
     def _recipe_changed(self, _change: object = None) -> None:
@@ -169,4 +173,6 @@ class Workbench(widgets.VBox):
         still = "".join(part.value for number, part in parts.items() if number <= self.reached)
         still += "<p><small><i>Run this cell to get its controls.</i></small></p>"
         bundle = super()._repr_mimebundle_(**options)
+        if self.reached > 3:  # for viewers that show no HTML
+            bundle[self.picture.mime] = self.picture.base64
         return bundle | {"text/html": still, "text/plain": "The workbench"}

@@ -64,8 +64,8 @@ def reading_of(choice: Choice, method: str) -> list[str]:
     lines = []
     if choice.k == 1:
         lines.append(
-            "No clusters here, and that is a result. You can still choose a k below, but you "
-            "will be slicing one cloud, not finding groups."
+            "No clusters here, and that is a result. Outliers or irrelevant columns can hide "
+            "groups, so check the recipe. You can still raise k, to cut the cloud into slices."
         )
     if method == "KROMD":
         lines.append("This evidence looks for compact clusters. It may miscount curved ones.")
@@ -75,7 +75,7 @@ def reading_of(choice: Choice, method: str) -> list[str]:
 def cautions(clusters: Clusters, choice: Choice) -> list[str]:
     """Reasons not to trust these clusters."""
     shares = pd.Series(clusters.labels).value_counts(normalize=True, sort=False).sort_index()
-    lines = ["The evidence found no clusters: these are slices of one cloud."] * (choice.k == 1)
+    lines = ["The evidence found no clusters: these may be slices of one cloud."] * (choice.k == 1)
     if weak := clusters.stability.index[clusters.stability < STABLE].tolist():
         lines.append(f"Cluster(s) {weak} did not reliably come back from half of the rows.")
     if tiny := shares.index[shares < 0.01].tolist():
@@ -89,7 +89,7 @@ def profiles(analysis: Analysis, clusters: Clusters) -> str:
     sizes = np.bincount(clusters.labels)[middle.index]
     rows = [
         ["", *(f'<span style="color:{color(j)}">■</span> cluster {j}' for j in middle.index)],
-        ["rows", *(f"{size:,} ({size / sizes.sum():.0%})" for size in sizes)],
+        ["rows", *(f"{size:,} ({size / sizes.sum():.1%})" for size in sizes)],
         ["stability", *(f"{s:.2f}" if s >= 0 else "untested" for s in clusters.stability)],
     ]
     for name in middle:
