@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from ..choosing import JUDGES, Choice
 from .picture import Picture, figure, styled
@@ -36,8 +36,8 @@ def draw_curve(
     step = 1 + len(ks) // 13
     ax.set(xlabel="k", ylabel=measure, xticks=ks[::step], xlim=(0.5, len(ks) + 0.5), ymargin=0.1)
     ax.yaxis.set_major_locator(MaxNLocator(4))
-    if (np.abs(values) >= 10_000).any():
-        ax.yaxis.set_major_formatter(EngFormatter(sep=""))
+    if (np.abs(values) >= 1000).any():
+        ax.yaxis.set_major_formatter("{x:,.6g}")
 
 
 def draw_opinion(ax: Axes, choice: Choice, name: str) -> None:
