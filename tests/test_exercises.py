@@ -15,7 +15,7 @@ from kmeans_lessons.classroom.build import read_source
 from kmeans_lessons.practice import check
 from kmeans_lessons.practice.catalog import exercise_set, set_numbers
 from kmeans_lessons.practice.exercise import UNANSWERED, worked_out
-from kmeans_lessons.practice.kinds import Function, Project, Value, Written
+from kmeans_lessons.practice.kinds import Function, Project, RandomFunction, Value, Written
 from kmeans_lessons.practice.running import run
 
 ROOT = Path(__file__).parents[1]
@@ -50,6 +50,7 @@ def tags(cell):
 def verdicts(exercise, answer, seeds=SEEDS, **changes):
     if isinstance(exercise, Value):
         return [check(exercise.id, worked_out(answer))]
+    seeds = seeds[:1] if isinstance(exercise, RandomFunction) else seeds  # it draws many itself
     return [exercise.judge(s, run(answer, replace(exercise.trial(s), **changes))) for s in seeds]
 
 

@@ -10,7 +10,7 @@ from ..display.picture import Picture, figure, styled
 def side_by_side(draw: Callable, panels: dict[str, Any], arguments: tuple) -> Picture:
     """`draw(ax, value, *arguments)` for each titled value, on the same axes."""
     options: dict[str, Any] = {"squeeze": False, "sharex": True, "sharey": True}
-    fig, axes = figure(len(panels), height=3, width=4 * len(panels), **options)
+    fig, axes = figure(len(panels), height=3, width=3.6 * len(panels), **options)
     for ax, (title, value) in zip(axes.flat, panels.items(), strict=True):
         draw(ax, value, *arguments)
         ax.set_title(title)

@@ -76,14 +76,10 @@ class Checked(Exercise):
         except ValueError as error:
             return Verdict(False, "The answer's results could not be read.", "", str(error))
         if found[0].problem == "blank":
-            advice = (
-                f"Write your answer, run its cell, then check again. Stuck? `hint({self.id!r})`"
-            )
-            return Verdict(False, advice.replace("'", '"'), attempted=False)
-        with (
-            ONE_AT_A_TIME,
-            warnings.catch_warnings(action="ignore"),
-        ):  # wrong answers divide by zero
+            gap = "`...`" if trial.calls is None else "`raise NotImplementedError`"
+            advice = f"Put your answer in place of {gap}, run that cell, and check again."
+            return Verdict(False, f'{advice} Stuck? Run `hint("{self.id}")`.', attempted=False)
+        with ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):  # wrong answers may warn
             return self._judge(seed, found)
 
     def _judge(self, seed: int, found: list[Outcome]) -> Verdict:
@@ -150,14 +146,14 @@ class Value(Checked):
             return misshapen
         advice = "That is not the value."
         if isinstance(want, list | dict):
-            advice = "The form is right, but the values are not."
+            advice = "The form is right, but not every value is."
         if isinstance(want, list | dict) and getattr(self.same, "func", self.same) is close:
             keys = list(want) if isinstance(want, dict) else range(len(want))
             wrong = [key for key in keys if not self._agree(got[key], want[key])]
-            advice = f"Of its {len(keys)} entries, {len(keys) - len(wrong)} right so far."
+            advice = f"Entries right so far: {len(keys) - len(wrong)} of {len(keys)}."
             if not isinstance(want[wrong[0]], bool | str):  # to place these is to give them away
                 advice += f" Look again at `{self.id}[{wrong[0]!r}]`."
-        return Mistake("", f'{advice} If you are stuck, run `hint("{self.id}")`.')
+        return Mistake("", f'{advice} Stuck? Run `hint("{self.id}")`.')
 
 
 def worked_out(answer: Any) -> Any:

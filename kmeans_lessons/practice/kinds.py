@@ -1,7 +1,8 @@
 """All that a set's file needs to define its exercises. See docs/exercises.md."""
 
 from .exercise import Project, Value, Written, within
-from .functions import ANY_KMEANS, Function, RandomFunction
+from .functions import ANY_KMEANS, Function
+from .odds import RandomFunction
 from .plain import close, same_clusters, same_rows
 from .verdict import Mistake
 

@@ -12,20 +12,21 @@ from io import StringIO
 from traceback import format_exception_only, walk_tb
 from typing import Any, NamedTuple
 
-from .plain import plain
+from .plain import plain, show
 from .watch import Stopped, Watch
 
 LONGEST_REPORT = 4_000_000  # characters
 LONGEST_DETAIL = 600
 PROBLEMS = {
-    "blank": "",
+    "blank": "It still reaches `raise NotImplementedError`.",
     "unfinished helper": "It calls a function that you have not written yet. Finish that one, "
     "or use the package's version of it.",
     "error": "Your code raised an error.",
     "endless loop": "Your function did not finish. What should end its loop, and can that happen?",
     "borrowed answer": "This hands the work to a ready-made version. Write the steps yourself.",
     "changed input": "Your function changed its input, which its caller may still need. "
-    "`b = a` and slices share the same numbers; `a.copy()` makes new ones.",
+    "`a[i] = ...`, `a *= ...` and `a.sort()` all change `a`, and `b = a` is the same array. "
+    "Work on `a.copy()`.",
     "nothing returned": "Your function gave back None. Every way through it must end in `return`; "
     "printing a result does not return it.",
     "not a function": "Give `check` the function itself, with no brackets after its name.",
@@ -44,12 +45,12 @@ class Trial:
 
 
 class Outcome(NamedTuple):
-    """One call's plain value, or else the name of its problem; and anything that it printed."""
+    """One call's plain value, or else the name of its problem; with notes for debugging."""
 
     value: Any = None
     problem: str = ""
     detail: str = ""
-    printed: str = ""
+    notes: str = ""
 
 
 def run(answer: Any, trial: Trial) -> str:
@@ -72,8 +73,8 @@ def read_report(report: str, trial: Trial) -> list[Outcome]:
     if not (len(found) == expected or (0 < len(found) < expected and found[-1].problem)):
         raise ValueError(f"There are {len(found)} outcomes for {expected} calls.")
     return [
-        Outcome(value, problem, detail[:LONGEST_DETAIL], printed[:LONGEST_DETAIL])
-        for value, problem, detail, printed in found
+        Outcome(value, problem, detail[:LONGEST_DETAIL], notes[:LONGEST_DETAIL])
+        for value, problem, detail, notes in found
     ]
 
 
@@ -102,16 +103,18 @@ def _call(watch: Watch, arguments: tuple) -> Outcome:
             outcome = _finished(watch.call(copies, then=plain), arguments, copies)
         except (Exception, SystemExit, Stopped) as error:
             outcome = _failed(error, watch.is_learners)
-    notes = printed.getvalue()[:LONGEST_DETAIL] + "".join(
-        f"Warning: {w.message}" for w in caught[:1]
-    )
-    return outcome._replace(printed=notes)
+    lines = printed.getvalue()[: LONGEST_DETAIL // 2].splitlines()[:8]
+    notes = ["It printed:", *lines] if lines else []
+    notes += [f"Warning: {warning.message}" for warning in caught[:1]]
+    notes += [f"Note: it uses {name}, which is not one of its arguments." for name in watch.strays]
+    return outcome._replace(notes="\n".join(notes)[:LONGEST_DETAIL])
 
 
 def _finished(value: Any, arguments: tuple, copies: tuple) -> Outcome:
     for number, (before, after) in enumerate(zip(arguments, copies, strict=True), start=1):
         if after is not before and repr(plain(after)) != repr(plain(before)):
-            return Outcome(None, "changed input", f"Argument {number} is different afterwards.")
+            detail = f"After the call, argument {number} is {show(plain(after), longest=200)}"
+            return Outcome(None, "changed input", detail)
     return Outcome(problem="nothing returned") if value is None else Outcome(value)
 
 

@@ -48,10 +48,10 @@ class Verdict:
         """All of the feedback as HTML, in which the learner's text stays text."""
         body = f"<b>{escape(self.heading)}</b> {prose(self.advice)}"
         if self.evidence:
-            style = "white-space:pre-wrap;margin:0.6em 0 0;background:none"
+            style = "white-space:pre-wrap;word-break:normal;margin:0.6em 0 0;background:none"
             body += f'<pre style="{style}">{escape(self.evidence)}</pre>'
         if picture and self.picture:
-            body += self.picture()
+            body += f'<div style="margin-top:0.6em">{self.picture()}</div>'
         return card(body, GREEN if self.passed else ORANGE if self.attempted else GREY)
 
     def __bool__(self) -> bool:
@@ -85,5 +85,5 @@ def prose(text: str) -> str:
 
 def card(body: str, color: str) -> str:
     """A block with a coloured edge, which takes its other colours from the theme."""
-    style = f"border-left:4px solid {color};padding:0.4em 0.9em;max-width:52em;line-height:1.5"
+    style = f"border-left:4px solid {color};padding:0.4em 0.9em;line-height:1.5"
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{style}">{body}</div>'

@@ -2,15 +2,17 @@
 
 import sys
 from collections.abc import Callable
+from dis import get_instructions, opmap
 from fnmatch import fnmatchcase
 from functools import cache
-from inspect import unwrap
+from inspect import isfunction, ismodule, unwrap
 from time import thread_time
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 LONGEST_LINE = 0.05  # seconds charged for one line, so that an import or a compiler is forgiven
+JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])  # `while True: pass` never starts a new line
 
 
 class Stopped(BaseException):
@@ -22,7 +24,8 @@ class Watch:
 
     def __init__(self, function: Callable, forbidden: tuple[str, ...], seconds: float) -> None:
         self.function, self.forbidden, self.seconds = function, forbidden, seconds
-        self.home = getattr(unwrap(function), "__globals__", None)
+        self.home = getattr(unwrap(function), "__globals__", {})
+        self.strays = _strays(function, self.home)
 
     def call(self, arguments: tuple, then: Callable[[Any], Any]) -> Any:
         """Give the result to `then` while still watching: a generator has not run yet."""
@@ -44,7 +47,10 @@ class Watch:
         module, function = frame.f_globals.get("__name__"), frame.f_code.co_qualname
         if _matches(module, function, self.forbidden) and not _is_importing(frame):
             raise Stopped("borrowed answer", f"It calls {module}.{function}.")
-        return self._on_line if self.is_learners(frame) else None
+        if not self.is_learners(frame):
+            return None
+        frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
+        return self._on_line
 
     def _on_line(self, _frame: FrameType, _event: str, _: Any) -> Callable:
         before, self.clock = self.clock, thread_time()
@@ -52,6 +58,13 @@ class Watch:
         if self.spent > self.seconds:
             raise Stopped("endless loop", f"Stopped after {self.seconds:g} seconds.")
         return self._on_line
+
+
+def _strays(function: Callable, home: dict[str, Any]) -> list[str]:
+    """The notebook's variables that a function reads, often in mistake for its own."""
+    steps = get_instructions(function) if isfunction(function) else ()
+    names = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"} & home.keys()
+    return sorted(name for name in names if not (callable(home[name]) or ismodule(home[name])))
 
 
 @cache

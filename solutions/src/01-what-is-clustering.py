@@ -19,7 +19,7 @@ from kmeans_lessons.practice import check, hint, progress
 # `"neither"`? Give a list of four of those words, each in its quotes.
 #
 # 1. You have 500 measured mushrooms, each named by an expert, and must name a new one.
-# 2. You have the heights and chest sizes of 10,000 people, and can afford to make four T-shirt sizes.
+# 2. You have the measurements of 10,000 people, and can afford to make four T-shirt sizes.
 # 3. You have survey scores, and must show that people really do fall into separate types.
 # 4. You have 2,000 addresses, and want places for three depots that are close to them on the whole.
 
@@ -189,18 +189,18 @@ def best_cut(values):
 # ## Make the cost disagree with your eyes
 #
 # Asked to split numbers in two, you would cut at the widest gap. Give a list of up to **30**
-# numbers whose widest gap is **at least twice** as wide as any other, but whose lowest-cost cut is
-# somewhere else. Numbers may repeat.
+# numbers whose widest gap is **at least ten times** as wide as any other, but whose lowest-cost cut
+# is somewhere else.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
-not_at_the_gap = [0] * 10 + [1] * 10 + [3]
+not_at_the_gap = [*range(20), 29]
 ### END SOLUTION
 
 # %% [markdown] tags=["solution"]
-# Cutting at the wide gap leaves twenty points that are each 0.5 from their centre, at a cost of 5.
-# Cutting between 0 and 1 costs only 3.64, nearly all of it paid by the point at 3. The cost would
-# rather help a crowd a little than one point a lot. It knows nothing about gaps.
+# Cutting at the gap makes the loner free, but leaves twenty points sharing one centre, at a cost of
+# 665. Cutting the crowd between 10 and 11 costs only 346. The WCSS would rather help many points a
+# little than one point a lot. It knows nothing about gaps.
 
 # %% [markdown] exercise="five_is_better"
 # ## Answer your manager

@@ -10,6 +10,12 @@ from kmeans_lessons.display.plots import draw_points
 from kmeans_lessons.practice.kinds import ANY_KMEANS, Function, Mistake, Value, Written, within
 
 
+def tool(words):
+    """The method that these words name, however they are spelt."""
+    stems = {"means": "means", "neigh": "neighbours", "nn": "neighbours", "neither": "neither"}
+    return next((name for stem, name in stems.items() if stem in words.lower()), words)
+
+
 def pairs_of_points(rng):
     for d in [2] * 8 + [3, 3, 4, 7]:
         yield tuple(rng.integers(-4, 9, (2, d)).astype(float))
@@ -85,8 +91,8 @@ def cuts_elsewhere(answer):
         return Mistake("wrong form", "Give one flat list of 3 to 30 numbers.")
     gaps, costs = np.diff(values), cut_costs(values)
     widest, second = np.sort(gaps)[:-3:-1]
-    if widest == 0 or widest < 2 * second * (1 - 1e-9):
-        return Mistake("no clear gap", f"Your two widest gaps are {widest:g} and {second:g}.")
+    if widest == 0 or widest < 10 * second * (1 - 1e-9):
+        return Mistake("gap too narrow", f"The widest is {widest:g}, and the next {second:g}.")
     if costs[gaps.argmax()] <= costs.min() * (1 + 1e-9):
         others = np.delete(costs, gaps.argmax())
         advice = f"Cutting at the gap costs {costs.min():g}; the next best cut, {others.min():g}."
@@ -96,10 +102,9 @@ def cuts_elsewhere(answer):
 
 def draw_best_cut(ax, answer):
     values = np.sort(answer)
-    heights = [np.sum(values[:i] == value) + 1 for i, value in enumerate(values)]
     labels = (np.arange(len(values)) > cut_costs(values).argmin()).astype(int)
-    draw_points(ax, np.column_stack([values, heights]), labels)
-    ax.set(xlabel="value, coloured by the best cut", ylabel="copies", yticks=[])
+    draw_points(ax, np.column_stack([values, np.arange(len(values)) + 1]), labels, s=25)
+    ax.set(xlabel="value, coloured by the best cut", ylabel="place in order")
 
 
 EXERCISES = [
@@ -108,10 +113,8 @@ EXERCISES = [
         points=1,
         minutes=3,
         answer=["neighbours", "means", "neither", "means"],
-        same=lambda got, want: (
-            [tool.strip().lower().replace("bor", "bour") for tool in got] == want
-        ),
-        also_right=[("neighbors", "Means", "neither", "means")],
+        same=lambda got, want: [tool(words) for words in got] == want,
+        also_right=[("k-nearest neighbors", "k-Means", "neither", "kmeans")],
         mistakes=[
             Mistake(
                 "clusters as proof",
@@ -350,12 +353,12 @@ EXERCISES = [
         minutes=10,
         rule=cuts_elsewhere,
         draw=draw_best_cut,
-        answer=[0] * 10 + [1] * 10 + [3],
-        also_right=[[*range(20), 21]],
-        caught={"the gap still wins": [0, 1, 2, 10], "no clear gap": [0, 1, 2, 3]},
+        answer=[*range(20), 29],
+        also_right=[[-10, *range(29)]],
+        caught={"the gap still wins": [0, 1, 2, 20], "gap too narrow": [0, 1, 2, 3]},
         hints=[
             "The cost counts points. A gap with one lonely point beyond it does not save much.",
-            "Make one big crowd with some width to it, and one point a little way off.",
+            "Make one long crowd with only tiny gaps in it, and one point off by itself.",
         ],
     ),
     Written(

@@ -59,6 +59,11 @@ def runs_with_limits(rng):
     return [(X, centers, limit) for X, centers in runs(rng) for limit in (1, 2, 100)]
 
 
+def never_reset(X, centers):
+    squares = kl.squared_distances(X, centers)
+    return [squares[: i + 1].argmin() % len(centers) for i in range(len(X))]
+
+
 def steps_of(X, centers, limit=300):
     return list(kl.lloyd_steps(X, centers, max_iter=limit))
 
@@ -202,6 +207,12 @@ EXERCISES = [
                 lambda X, centers: ((X[:, None] - centers).sum(axis=2) ** 2).argmin(axis=1),
             ),
             Mistake(
+                "search not restarted",
+                "A point must beat the best distance of all the points before it. Each point "
+                "needs a fresh search.",
+                never_reset,
+            ),
+            Mistake(
                 "only two features",
                 "You use the first two columns, but a point can have any number of features.",
                 lambda X, centers: kl.assign(X[:, [0, 1]], centers[:, [0, 1]]),
@@ -307,6 +318,11 @@ EXERCISES = [
                 "root of the total",
                 "The cost is a sum of squares, with no square root at the end.",
                 lambda *given: np.linalg.norm(misses(*given)),
+            ),
+            Mistake(
+                "total overwritten",
+                "Only the last point counts. Does your loop add to the total, or replace it?",
+                lambda *given: (misses(*given)[-1] ** 2).sum(),
             ),
             Mistake(
                 "labels ignored",

@@ -105,7 +105,7 @@ def run_with_a_bug(X, centers):
 
 def slow_runs(rng):
     """Runs of four updates or more, in units large and small, some beside a far cluster."""
-    for scale, far in [(1e-3, 0), (1e-3, 0), (1e-9, 0), (1, 0), (1, 1e4), (1, 1e9)] * 2:
+    for scale, far in [(1e-3, 0), (1e-3, 0), (1e-9, 0), (1, 0), (1, 1e6), (1, 2e6)] * 2:
         while True:
             line = np.sort(rng.choice(60, 9, replace=False))[:, None] + 0.0
             steps = list(kl.lloyd_steps(line, line[:2]))
@@ -123,8 +123,8 @@ def stop_when(small):
     return run
 
 
-def run_until_centers_rest(X, centers):
-    while not np.array_equal(moved := kl.update(X, kl.assign(X, centers), len(centers)), centers):
+def run_until_centers_rest(X, centers, equal=np.array_equal):
+    while not equal(moved := kl.update(X, kl.assign(X, centers), len(centers)), centers):
         centers = moved
     return len(centers) - 1 - kl.assign(X, centers)
 
@@ -334,13 +334,18 @@ EXERCISES = [
                 stop_when(lambda before, after: before - after < 1e-9),
             ),
             Mistake(
+                "hidden tolerance",
+                "`np.allclose` has a tolerance of its own, and in tiny units all is close.",
+                lambda X, centers: run_until_centers_rest(X, centers, np.allclose),
+            ),
+            Mistake(
                 "relative tolerance",
                 "Units no longer matter, but one costly cluster now hides all progress elsewhere. "
                 "Is there a test that needs no tolerance?",
                 stop_when(lambda before, after: before - after < 1e-4 * before),
             ),
         ],
-        also_right=[run_until_centers_rest],
+        also_right=[run_until_centers_rest, stop_when(lambda before, after: before == after)],
         hints=[
             "Divide every coordinate by 1,000. What happens to the labels? And to the costs?",
             "The proof says exactly when a run is over, and does not mention the cost's size.",

@@ -248,6 +248,11 @@ EXERCISES = [
                 lambda X, centers: shares(to_last(X, centers)),
             ),
             Mistake(
+                "farthest centre for nearest",
+                "You measure to each point's farthest centre, so even a centre can be drawn again.",
+                lambda X, centers: shares(kl.squared_distances(X, centers).max(axis=1)),
+            ),
+            Mistake(
                 "every centre for nearest",
                 "You add or average over the centres. Only a point's nearest centre matters.",
                 lambda X, centers: shares(to_all(X, centers)),
@@ -379,7 +384,7 @@ EXERCISES = [
             )
         ],
         hints=[
-            "`list(kl.lloyd_steps(X, start))[-1]` is a run's last step, with `.cost` and `.labels`.",
+            "`list(kl.lloyd_steps(X, start))[-1]` is a last step, with `.cost` and `.labels`.",
             "Collect the last steps and their costs. `np.argmin` says which to keep.",
         ],
     ),
@@ -423,9 +428,7 @@ EXERCISES = [
         same=within(0.008),
         mistakes=[
             Mistake("upside down", "Divide the cost of the species by that of k-means.", 0.786),
-            Mistake(
-                "labels not kept", "Keep each bird with its species: do not assign again.", 1.071
-            ),
+            Mistake("labels not kept", "Leave each bird with its species: do not assign.", 1.071),
             Mistake("run to the end", "Price the species as they are, without running Lloyd.", 1),
         ],
         hints=[
@@ -453,7 +456,7 @@ EXERCISES = [
         rubric=[
             (
                 1,
-                "Says that agreement is no proof: a better optimum may have few starts that reach it.",
+                "Says that agreement is no proof: few starts may reach a better optimum.",
             ),
             (1, "Works out that a 10% optimum is missed by ten starts about 35% of the time."),
             (1, "Separates the lowest cost from the right clusters: even the optimum may mislead."),
