@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,25 +70,35 @@ class Assignment:
         return len(named & self.points.keys()) / len(named) if named else None
 
     def written_answers(self, cells: list[Cell]) -> dict[str, str]:
-        """For each written question that can be found, all that the student put under it."""
+        """For each written question that can be found, what the student put under it. If that
+        is nothing, any prose that they added elsewhere stands in, for a person to judge."""
+        added, ids = list(self._additions(cells)), [e.id for e in self.written]
+        stray = _joined(text for id, text, is_prose in added if is_prose and id not in ids)
+        stray = stray and f"[Nothing was under the question. Found elsewhere:]\n{stray}"
+        return {
+            wanted: _joined(text for id, text, _ in added if id == wanted) or stray
+            for wanted in ids
+            if any(id == wanted for id, _, _ in added)
+        }
+
+    def _additions(self, cells: list[Cell]) -> Iterator[tuple[str, str, bool]]:
+        """For each cell: the question that it lies under, what is new in it, and if it is prose."""
         headings = {_first_line(cell): id for id, cell in self.questions.items()}
-        given = {cell.source.strip() for cell in self.cells}
-        parts: dict[str, list[str]] = {}
-        current = ""
+        given, current = {cell.source.strip() for cell in self.cells}, ""
         for cell in cells:
             asks = cell.asks or headings.get(_first_line(cell), "")
             current, text = asks or cell.answers or current, cell.source.strip()
-            mine = parts.setdefault(current, [])
             if text in given and text.startswith("## ") and not asks:
                 current = ""
-            elif not (text in given or text.startswith("hint(")):
-                question = self.questions[asks].source if asks in self.questions else ""
-                mine.append(text.removeprefix(question.strip()).replace(UNANSWERED, "").strip())
-        return {
-            e.id: "\n\n".join(dict.fromkeys(filter(None, parts[e.id])))[:LONGEST_ANSWER]
-            for e in self.written
-            if e.id in parts
-        }
+            if text in given or text.startswith("hint("):
+                text = ""
+            elif asks in self.questions:
+                text = text.removeprefix(self.questions[asks].source.strip())
+            yield current, text.replace(UNANSWERED, "").strip(), cell.kind != "code" and not asks
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))[:LONGEST_ANSWER]
 
 
 def _first_line(cell: Cell) -> str:

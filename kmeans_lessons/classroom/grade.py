@@ -113,6 +113,11 @@ def _publish(
         path = out / f"{book.system.lower()}-import.csv"
         notices += [f"{path}: " + "\n  ".join(book.fill(assignment, grades))]
         notices += _replace(path, book.sheet.text())
+    else:
+        notices += [
+            f"{path.name} is from an earlier run. Pass --gradebook to bring it up to date."
+            for path in out.glob("*-import.csv")
+        ]
     write_pages(assignment, grades, notices, out)
 
     counts = Counter(grade.status for grade in grades)
@@ -120,7 +125,7 @@ def _publish(
         f"{len(grades)} students: " + ", ".join(f"{n} {what}" for what, n in counts.items()) + "."
     )
     if waiting := sum(e.id not in grade.points for e in assignment.written for grade in scored):
-        print(f"{waiting} written answers await a mark in {out / SHEET}.")
+        print(f"{waiting} written answer(s) to mark, in {out / SHEET}.")
     for line in [*notices, f"Grades are in {out / 'grades.csv'}. Open {out / 'report.html'}."]:
         print("".join(c if c.isprintable() or c == "\n" else "?" for c in line))
     return grades

@@ -144,7 +144,7 @@ def _move_to(scratch: Path, grader: Connection) -> None:
     if os.name == "posix":
         os.setsid()
         os.closerange(3, grader.fileno())
-        os.closerange(grader.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
+        os.closerange(grader.fileno() + 1, 2**16)
     warnings.simplefilter("ignore")
     _fix_randomness()
 

@@ -4,6 +4,7 @@ import operator
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -26,6 +27,7 @@ pages = Environment(
 )
 pages.filters["prose"] = lambda text: Markup(prose(text))
 pages.filters["g"] = "{:.4g}".format
+pages.filters["unwrapped"] = partial(re.compile(r"(?<=.{70})\n(?=[^\W\d])").sub, " ")
 pages.tests["has"] = operator.contains
 NOT_FOR_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\b", re.I)
 

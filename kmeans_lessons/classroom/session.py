@@ -25,7 +25,7 @@ from .kernel import READY, serve
 POLL = 0.02  # seconds between looks at the process
 DISK, MOST_FILES, MOST_THREADS = 100_000_000, 1000, 64
 INHERITED = ["PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "LD_LIBRARY_PATH", "XDG_CACHE_HOME"]
-INHERITED += ["MPLCONFIGDIR", "NUMBA_CACHE_DIR", "LOCALAPPDATA", "TEMP"]
+INHERITED += ["MPLCONFIGDIR", "NUMBA_CACHE_DIR", "LOCALAPPDATA", "TEMP", "WINDIR"]
 THREAD_COUNTS = ["OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "VECLIB_MAXIMUM"]
 
 cancelled = threading.Event()  # set to end every session at once

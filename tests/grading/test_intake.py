@@ -106,6 +106,9 @@ def test_a_written_answer_is_found_wherever_it_is_put(submission):
     assert found(submission()) == ""
     assert found(submission(no_islands="No.", after=["stray()"])) == "No."
     notebook = submission()
+    notebook.cells.append(nbformat.v4.new_markdown_cell("At the end."))
+    assert found(notebook).endswith("elsewhere:]\nAt the end.")
+    notebook = submission()
     at = next(i for i, c in enumerate(notebook.cells) if c.metadata.get("exercise") == "no_islands")
     notebook.cells[at + 1] = nbformat.v4.new_markdown_cell("## Mine\nRetyped.")
     notebook.cells[at].metadata = {}
