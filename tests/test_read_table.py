@@ -220,8 +220,10 @@ def test_a_workbook_keeps_its_numbers_and_says_which_sheet(tmp_path):
         read_table(path, sheet="other")
 
 
-def test_las_nulls_never_become_a_centre(write):
-    text = LAS.format("", "1 20\n2 22\n3 -999.25\n4 120\n5 122\n6 -999\n")
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_las_nulls_never_become_a_centre(write, line_end):
+    text = "# a comment\n" + LAS.format("", "1 20\n2 22\n3 -999.25\n4 120\n5 122\n6 -999\n")
+    text = text.replace("\n", line_end)
     table = read_table(write(gzip.compress(text.encode()), "well.las.gz"))
     assert table["GR"].isna().tolist() == [False, False, True, False, False, True]
     assert table.attrs["units"] == {"DEPT": "m", "GR": "gAPI"}

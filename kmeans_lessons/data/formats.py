@@ -128,7 +128,7 @@ def las_curves(text: str, notes: list[str]) -> tuple[list[str], list[list[Cell]]
         raise ValueError(f"This LAS file cannot be read: {cause}") from None
     if not (las.curves and len(las.index)):
         raise ValueError("This LAS file has no data: its ~A section is missing or empty.")
-    depths, last_row = pd.Index(las.index), text.rstrip().rpartition("\n")[2].split()
+    depths, last_row = pd.Index(las.index), text.rstrip().splitlines()[-1].split()
     unnamed = las.curves[-1].mnemonic.startswith("UNKNOWN")
     if unnamed or (las.version.get("WRAP").value == "NO" and len(last_row) != len(las.curves)):
         notes.append(Doubt("~C and ~A have different numbers of curves, so names may be wrong."))

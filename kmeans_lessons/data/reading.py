@@ -14,7 +14,7 @@ from .cells import Cell, Column, Doubt, typed
 from .layout import NO_NAME, find_table, unique_names
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx and .xls files begin
-LAS = re.compile(r"(\s*#.*\n)*\s*~V", re.IGNORECASE)
+LAS = re.compile(r"(\s*#[^\r\n]*[\r\n])*\s*~V", re.IGNORECASE)
 
 
 def read_table(

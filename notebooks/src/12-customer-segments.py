@@ -234,7 +234,7 @@ results.round(1)
 # top.
 #
 # > **Try it.** Set the number of catalogues to our 2,500, then try more and fewer. How much of
-# > 1998's spending comes from the people whom each rule picks? Does k-means beat the clerk?
+# > the later spending comes from the people whom each rule picks? Does k-means beat the clerk?
 
 # %%
 show.mailing(customers, segments, later)

@@ -164,7 +164,7 @@ def mailing(customers: pd.DataFrame, segments: Labels, later: pd.Series) -> Expl
             ax.plot(range(0, n, 20), shares[:n:20], line, color=tint, label=label)
             ax.plot(letters, shares[letters], "o", color=tint)
         ax.axvline(letters, color=INK, linewidth=0.8)
-        ax.set(xlabel="catalogues sent", ylabel="share of 1998's spending reached", ylim=(0, 1.02))
+        ax.set(xlabel="catalogues sent", ylabel="share of later spending reached", ylim=(0, 1.02))
         ax.xaxis.set_major_formatter(StrMethodFormatter(PLAIN))
         ax.yaxis.set_major_formatter(PercentFormatter(1))
         ax.legend(loc="lower right")
