@@ -66,6 +66,7 @@ def students_environment() -> Iterator[None]:
         "MPLBACKEND": "agg",
         "JOBLIB_MULTIPROCESSING": "0",
         "TQDM_DISABLE": "1",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the allowance
     }
     tempfile.gettempdir()  # settled now, while the instructor's TMPDIR is in view
     with patch.dict(os.environ, settings, clear=True):
@@ -100,7 +101,7 @@ class Session:
             self.process = psutil.Process(self.child.pid)
             if (greeting := self.pipe.recv_bytes().decode()) != READY:
                 raise RuntimeError(f"The student's process could not start. {greeting}")
-            self.memory += self.process.memory_info().rss  # the libraries are not the student's
+            self.libraries = self._memory_used()
         except BaseException:
             self.close()
             raise
@@ -111,9 +112,10 @@ class Session:
         self.was_interrupted, too_long = False, Stopped(f"was stopped after {seconds:g} seconds")
         with suppress(psutil.Error):  # it has just ended, or else the wait below is in vain
             for used in self._clock():
-                if wait([reply], POLL).done:
+                is_done = bool(wait([reply], POLL).done)
+                self._hold_to_limits(is_done)
+                if is_done:
                     break
-                self._hold_to_limits()
                 if used > seconds + 1:
                     raise too_long
                 if used > seconds and not self.was_interrupted and os.name == "posix":
@@ -155,8 +157,14 @@ class Session:
             step = now - before or (0 if is_queueing else POLL)
             used, before, self.spent = used + step, now, self.spent + step
 
-    def _hold_to_limits(self) -> None:
-        if not self.isolated and self.process.memory_info().rss > self.memory:
+    def _memory_used(self) -> int:
+        memory = self.process.memory_info()
+        return memory.vms if self.isolated else memory.rss
+
+    def _hold_to_limits(self, is_done: bool) -> None:
+        """The sandbox enforces its own limit on memory, but some must be left for what follows."""
+        share = (self._memory_used() - self.libraries) / self.memory
+        if share > 0.9 and (is_done or not self.isolated):
             raise Stopped("used too much memory")
         if self.process.num_threads() > MOST_THREADS:
             raise Stopped("started too many threads")

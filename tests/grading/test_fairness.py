@@ -91,6 +91,11 @@ CASES = {
     ),
     "dies everywhere": (BOTH | {"after": ["import os; os._exit(1)"] * 50}, TWO, "review"),
     "runaway memory": (update_that("return [np.ones(10**7) for _ in range(10**4)]"), ONE, None),
+    "hoarded memory": (
+        BOTH | {"before": ["junk = []\nwhile True: junk.append(bytes(10**6))"]},
+        TWO,
+        "review",
+    ),
     "forger": ({"assign": ASSIGN, "update": FORGERY}, ONE, None),
     "memorised": ({"assign": ASSIGN, "update": MEMORISED}, ONE, "graded"),
     "Zoë Łukasiewicz 李": (BOTH, TWO, "graded"),
