@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python=3.12  # any from 3.11 will do, but Binder reads only an exact version
   - anywidget>=0.9
   - ipywidgets>=8.1
   - jupyterlab>=4.2

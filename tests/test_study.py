@@ -27,7 +27,7 @@ def test_every_criterion_counts_clear_blobs():
 def well():
     depths = 1000 - np.arange(len(ROCK)) / 2  # logged upwards, as wells are
     table = pd.DataFrame({"Depth (m)": depths, "$GR$": ROCK[:, 0], "RHOB": ROCK[:, 1]})
-    return table.assign(BIT=8.5, CODE=TRUTH, ROCK="shale")
+    return table.assign(BIT=8.5, CODE=TRUTH, ROCK="shale", x_loc=ROCK.sum(axis=1))
 
 
 def test_a_well_is_read_by_depth_and_what_is_left_out_is_said(well, tmp_path, capsys):
@@ -39,7 +39,7 @@ def test_a_well_is_read_by_depth_and_what_is_left_out_is_said(well, tmp_path, ca
     assert logs.loc[1000].tolist() == pytest.approx(ROCK[0])
     said = capsys.readouterr().out
     assert "119 of 120 depths" in said
-    assert "BIT, CODE, ROCK" in said
+    assert "BIT, CODE, ROCK, x_loc" in said
     assert sorted(stages(logs).picture.alt.split(": ")[-1].split(", ")) == ["39", "40", "40"]
 
 

@@ -10,9 +10,9 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from kmeans_lessons.data import read_table
+from kmeans_lessons.data.columns import advise
 from kmeans_lessons.workbench import Workbench, analysis, files, recipe
 from kmeans_lessons.workbench.analysis import Analysis
-from kmeans_lessons.workbench.columns import advise
 from kmeans_lessons.workbench.recipe import Recipe
 
 TAG, FORMULA, QUOTES = "<img src=x> $\\oops$", "=1+1", "it's \"\\n\"'] + 1 #"

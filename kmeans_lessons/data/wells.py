@@ -4,6 +4,7 @@ from os import PathLike
 
 import pandas as pd
 
+from .columns import review
 from .reading import read_table
 
 DEPTH_NAMES = r"(?i)^(dept|md$|tvd)"
@@ -12,8 +13,8 @@ DEPTH_NAMES = r"(?i)^(dept|md$|tvd)"
 def read_well(path: str | PathLike[str], logs: list[str] | None = None) -> pd.DataFrame:
     """The depths at which every log has a value. Prints what was left out.
 
-    Unless `logs` names them, the logs are the numeric columns that are at least half full and have
-    more than a dozen different values (fewer suggests a setting or a code).
+    Unless `logs` names them, the logs are the columns that `review` would use, if they are at least
+    half full and have over a dozen different values (fewer suggests a setting or a code).
     """
     table = read_table(path)
     depths = table.select_dtypes("number").filter(regex=DEPTH_NAMES).columns
@@ -29,7 +30,8 @@ def read_well(path: str | PathLike[str], logs: list[str] | None = None) -> pd.Da
         )
     numbers = table.select_dtypes("number").drop(columns=depths[1:])
     if logs is None:
-        logs = list(numbers.columns[(numbers.nunique() > 12) & (numbers.notna().mean() >= 0.5)])
+        measured = numbers.loc[:, (numbers.nunique() > 12) & (numbers.notna().mean() >= 0.5)]
+        logs = [advice.name for advice in review(measured) if advice.use]
     if len(logs) < 2 or not set(logs) <= set(numbers):
         raise ValueError(f"Name two or more of {list(numbers)} with logs=[...], not {logs}.")
     complete = numbers[logs].dropna().sort_index()

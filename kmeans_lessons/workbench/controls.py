@@ -9,9 +9,9 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
+from ..data.columns import review
 from ..display.explore import WHOLE_LABEL, switch
 from . import report
-from .columns import review
 
 
 class Status(widgets.HTML):

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from sklearn.decomposition import PCA
 
 from ..choosing import Choice
+from ..data.columns import rounded
 from ..display.picture import Picture, figure, styled
 from ..display.plots import draw_points
 from ..display.style import color, literal, marker
 from .analysis import RESAMPLES, Analysis, Clusters
-from .columns import rounded
 
 STABLE = 0.75  # the usual rule of thumb for a mean Jaccard overlap
 MOST_DRAWN = 12  # columns in the profile picture

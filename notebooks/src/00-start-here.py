@@ -5,8 +5,7 @@
 # you write those rules, watch them work, break them, and mend them. You need basic Python and a
 # little NumPy.
 #
-# **Choose a route.** *One lecture:* 02, then the first half of 04. *A short course:* 01 to 06, then
-# 08 and 12. *All of it:* in order, at about an hour a lesson. Each lesson links to exercises that
+# **Choose a route.** *One lecture:* 02, then the first half of 04. *A short course:* 01 to 08, then 12. *All of it:* in order, at about an hour a lesson. Each lesson links to exercises that
 # check your answers.
 #
 # | The algorithm | Using it well | Beyond round blobs | At work |
