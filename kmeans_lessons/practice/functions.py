@@ -72,7 +72,7 @@ class Function(Checked):
         return verdict
 
     def _judge_together(self, seed: int, found: list[Outcome]) -> Verdict:
-        return Verdict(True, f"`{self.id}` was right on all {len(found)} test inputs.")
+        return Verdict(True, f"`{self.id}` was right on every test input.")
 
     def _fault(self, got: Outcome, want: Outcome, arguments: tuple) -> Mistake | None:
         """What is wrong with one call, if anything."""

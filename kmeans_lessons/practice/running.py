@@ -130,5 +130,6 @@ def _failed(error: BaseException, is_learners: Callable) -> Outcome:
         problem, detail = "error", format_exception_only(error)[-1].strip()[:300]
     for code, line in own[-1:]:
         text = linecache.getline(code.co_filename, line or 0).strip()
-        detail = f"In {code.co_name}, line {line}:  {text}\n{detail}".strip()
+        names = [name for name in code.co_qualname.split(".") if name.isidentifier()] or ["lambda"]
+        detail = f"In {names[-1]}, line {line}:  {text}\n{detail}".strip()
     return Outcome(None, problem, detail)

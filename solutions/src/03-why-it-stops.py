@@ -39,7 +39,7 @@ misplaced_cost = 50 + 20 * (3**2 + 4**2)
 # 1. 90, 41, 42, 38
 # 2. 90, 89.9, 89.8, 12
 # 3. 90, 41, 41, 38
-# 4. 90, 41, 0
+# 4. 90, 41, 41
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -49,7 +49,7 @@ possible_runs = [False, True, False, True]
 # %% [markdown] tags=["solution"]
 # The first rises. The third is subtler: a round that leaves the cost at 41 has moved no centre, so
 # the run is over and 38 can never follow. The second is fine, since a centre can creep for a while
-# and then reach a whole new group. So is the fourth, if the table has only $k$ different rows.
+# and then reach a whole new group. The fourth has simply converged.
 
 # %% [markdown] exercise="is_stuck"
 # ## Recognise a local optimum

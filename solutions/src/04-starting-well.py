@@ -16,7 +16,7 @@ from kmeans_lessons.practice import check, hint, progress
 # ## Count the tickets
 #
 # The points are 0, 1, 3, 8 and 10. k-means++ has chosen 0 and then 10. What is each point's chance
-# of being the third centre? Give a list of five numbers. A fraction such as `2 / 7` is fine.
+# of being the third centre? Give a list of five numbers. A fraction such as `1 / 3` is fine.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION

@@ -5,7 +5,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 import kmeans_lessons as kl
-from kmeans_lessons.display.plots import draw_clusters, draw_spokes
+from kmeans_lessons.display.plots import draw_clusters
 from kmeans_lessons.practice.kinds import (
     ANY_KMEANS,
     Function,
@@ -21,13 +21,12 @@ def has_tie(X, centers):
 
 
 def labellings(rng):
-    """Every step of some runs: the last of each is a local optimum, and the others are not."""
-    for n, k in [(4, 2)] * 4 + [(6, 2), (7, 3), (12, 3), (30, 4)] * 3:
-        X = rng.uniform(0, 12, (n, 2)).round(0 if n < 7 else 1)
-        if len(np.unique(X, axis=0)) == n:
-            for step in list(kl.lloyd_steps(X, X[:k]))[:-1]:
-                if len(set(step.labels)) == k and not has_tie(X, kl.update(X, step.labels, k)):
-                    yield X, step.labels, k
+    """A labelling at random, which is seldom stuck, and the end of a run, which always is."""
+    for n, k in [(3, 2), (4, 2), (4, 2), (6, 2), (7, 3), (20, 4)] * 3:
+        X = np.column_stack([rng.permutation(2 * n)[:n], rng.integers(0, 2 * n, n)]) + 0.0
+        for labels in rng.permutation(n) % k, list(kl.lloyd_steps(X, X[:k]))[-1].labels:
+            if not has_tie(X, kl.update(X, labels, k)):
+                yield X, labels, k
     width = rng.integers(4, 9)
     yield np.array([[0, 0], [0, 2], [width, 0], [width, 2.0]]), np.array([0, 1, 0, 1]), 2
 
@@ -87,11 +86,6 @@ def refill_with(choose):
     return update
 
 
-def draw_centers(ax, centers, X, labels, k):
-    draw_clusters(ax, X, labels, centers)
-    draw_spokes(ax, X, labels, centers)
-
-
 def run_with_a_bug(X, centers):
     """The labels at which Lloyd's algorithm converges."""
     labels, cost = kl.assign(X, centers), np.inf
@@ -127,6 +121,12 @@ def run_until_centers_rest(X, centers, equal=np.array_equal):
     while not equal(moved := kl.update(X, kl.assign(X, centers), len(centers)), centers):
         centers = moved
     return len(centers) - 1 - kl.assign(X, centers)
+
+
+def run_until_cost_rests(X, centers, before=np.inf):
+    labels = kl.assign(X, centers)
+    cost, moved = kl.wcss(X, labels, centers), kl.update(X, labels, len(centers))
+    return labels if cost == before else run_until_cost_rests(X, moved, cost)
 
 
 def tiny_tables(rng):
@@ -198,8 +198,8 @@ EXERCISES = [
                 [False, False, False, True],
             ),
             Mistake(
-                "zero ruled out",
-                "Think of a table with many rows, but only k different ones.",
+                "standing still ruled out",
+                "What does one more round do to the cost of a run that has converged?",
                 [False, True, False, False],
             ),
         ],
@@ -214,14 +214,10 @@ EXERCISES = [
         minutes=5,
         solution=lambda X, labels, k: stays(X, labels, k).all(),
         inputs=labellings,
-        forbid=ANY_KMEANS,
-        draw=lambda ax, stuck, X, labels, k: draw_centers(
-            ax, kl.update(X, labels, k), X, labels, k
-        ),
         mistakes=[
             Mistake(
                 "any for all",
-                "You say stuck if some point stays. One point that leaves is enough to go on.",
+                "You say True although some points would move. Is it enough that one stays?",
                 lambda *given: stays(*given).any(),
             ),
             Mistake(
@@ -283,7 +279,7 @@ EXERCISES = [
         solution=lambda X, labels, k: kl.update(X, labels, k),
         inputs=labels_with_a_gap,
         forbid=[kl.update, "kmeans_lessons.lloyd.refill_empty", *ANY_KMEANS],
-        draw=draw_centers,
+        draw=lambda ax, centers, X, labels, k: draw_clusters(ax, X, labels, centers),
         mistakes=[
             Mistake(
                 "empty cluster",
@@ -345,7 +341,7 @@ EXERCISES = [
                 stop_when(lambda before, after: before - after < 1e-4 * before),
             ),
         ],
-        also_right=[run_until_centers_rest, stop_when(lambda before, after: before == after)],
+        also_right=[run_until_centers_rest, run_until_cost_rests],
         hints=[
             "Divide every coordinate by 1,000. What happens to the labels? And to the costs?",
             "The proof says exactly when a run is over, and does not mention the cost's size.",
