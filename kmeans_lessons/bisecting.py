@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .fit import Clustering, kmeans
-from .inputs import Floats, Labels, Seed, as_k, as_points, count_distinct
+from .fit import Clustering, best_of, kmeans
+from .inputs import Floats, Labels, Seed, as_count, as_k, as_points, count_distinct
+from .seeding import draw
 
 Split = tuple[int, Floats]  # the cluster that was split, and the centres of its two halves
 
@@ -29,6 +30,18 @@ def descend(X: Floats, splits: list[Split]) -> Labels:
     return labels
 
 
+def halve(X: Floats, init: str, n_init: int, max_iter: int, rng: np.random.Generator) -> Clustering:
+    """2-means. One centre starts on a random row, and the other on a different one."""
+    from .accelerated import squares_to_own
+
+    def run(first: int) -> Clustering:
+        squares = squares_to_own(X, np.zeros(len(X), np.intp), X[[first]])
+        second = draw(squares if init == "k-means++" else np.sign(squares), 1, rng)[0]
+        return kmeans(X, 2, X[[first, second]], max_iter=max_iter)
+
+    return best_of(map(run, rng.integers(len(X), size=as_count(n_init, "n_init"))))
+
+
 def bisecting_kmeans(
     X: ArrayLike,
     k: int,
@@ -38,28 +51,28 @@ def bisecting_kmeans(
     random_state: Seed = None,
 ) -> Bisection:
     """Make k clusters by k - 1 runs of 2-means, each with `n_init` starts."""
-    from .accelerated import wcss
+    from .accelerated import squares_to_own
 
     X, rng = as_points(X), np.random.default_rng(random_state)
     k = as_k(k, X)
-    if not isinstance(init, str):
+    if not (isinstance(init, str) and init in ("k-means++", "random")):
         raise ValueError("Each split makes its own start, so init is 'k-means++' or 'random'.")
     if k == 1:
         return Bisection(**vars(kmeans(X, 1, init, n_init, max_iter, rng)), splits=[])
-    labels, centers = np.zeros(len(X), np.intp), np.empty((k, X.shape[1]))
-    costs, divisible = np.zeros(k), np.arange(k) == 0
-    splits, n_iter, converged = [], 0, True
+    labels, centers, costs = np.zeros(len(X), np.intp), np.empty((k, X.shape[1])), np.zeros(k)
+    splits: list[Split] = []
+    n_iter, converged = 0, True
     for new in range(1, k):
-        old = int(np.where(divisible, costs, -1).argmax())
-        rows = np.flatnonzero(labels == old)
-        points = X.take(rows, axis=0)
-        fit = kmeans(points, 2, init, n_init, max_iter, rng)
+        for old in np.argsort(-costs[:new], kind="stable").tolist():
+            rows = np.flatnonzero(labels == old)
+            points = X.take(rows, axis=0)
+            if count_distinct(points, 2) == 2:  # rounding can give identical rows a tiny cost
+                break
+        fit = halve(points, init, n_init, max_iter, rng)
         labels[rows[fit.labels == 1]], centers[[old, new]] = new, fit.centers
-        for half, j in enumerate([old, new]):
-            mine = fit.labels == half
-            members = points.compress(mine, axis=0)
-            costs[j] = wcss(members, fit.labels[mine], fit.centers)
-            divisible[j] = count_distinct(members, 2) >= 2
+        costs[[old, new]] = np.bincount(
+            fit.labels, squares_to_own(points, fit.labels, fit.centers), 2
+        )
         splits.append((old, fit.centers))
         n_iter, converged = n_iter + fit.n_iter, converged and fit.converged
     return Bisection(centers, labels, float(costs.sum()), n_iter, converged, splits)

@@ -11,110 +11,148 @@ from .inputs import Floats, Labels
 exact = njit(cache=True, nogil=True, error_model="numpy")
 quick = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
 
-BLOCK = 256  # rows handled together: few enough to stay in the processor's cache
-STRIPE = 4 * BLOCK  # threads take turns at stripes of this many rows
-SLACK = 1e-10  # bounds are widened by this fraction, far more than rounding can move them
+BLOCK = 224  # rows measured together: few enough to stay in the cache; a power of two is slower
+STRIPE = 16 * BLOCK  # threads take turns at stripes of this many rows
+SLACK = 1e-10  # distances are doubted by this fraction, far more than rounding can move them
 UNDECIDED = -1
 
-
-@quick
-def distance(a: Floats, b: Floats) -> float:
-    """The straight-line distance between two points."""
-    total = 0.0
-    for f in range(len(a)):
-        total += (a[f] - b[f]) ** 2
-    return np.sqrt(total)
+index = np.uintp  # an index that cannot be negative saves a test at every step of a loop
 
 
 @quick
-def movements(before: Floats, centers: Floats) -> Floats:
-    """For each centre: its move, the longest move of any other, and the gap to the nearest."""
-    k = len(centers)
-    table = np.empty((k, 3))
+def margin_losses(before: Floats, centers: Floats) -> Floats:
+    """For each cluster: how far its own centre moved, plus the longest move of any other."""
+    k, d = centers.shape
+    moves, losses, longest, runner_up = np.empty(k), np.empty(k), 0.0, 0.0
     for j in range(k):
-        table[j, 0] = distance(before[j], centers[j]) * (1 + SLACK)
+        square = 0.0
+        for f in range(d):
+            square += (centers[j, f] - before[j, f]) ** 2
+        moves[j] = np.sqrt(square) * (1 + SLACK)
+        runner_up = max(runner_up, min(longest, moves[j]))
+        longest = max(longest, moves[j])
     for j in range(k):
-        longest, gap = 0.0, np.inf
-        for other in range(k):
-            if other != j:
-                longest = max(longest, table[other, 0])
-                gap = min(gap, distance(centers[j], centers[other]) * (1 - SLACK))
-        table[j, 1], table[j, 2] = longest, gap
-    return table
+        losses[j] = moves[j] + (runner_up if moves[j] == longest else longest)
+    return losses
 
 
 @quick
-def centered(X: Floats, rows: Labels, origin: Floats) -> tuple[Floats, Floats]:
-    """These rows of X as seen from `origin`, and their squared lengths."""
-    table, squares = np.empty((len(rows), len(origin))), np.empty(len(rows))
-    for p in range(len(rows)):
-        i, total = np.uintp(rows[p]), 0.0
+def seen_from(origin: Floats, centers: Floats) -> Floats:
+    """centers - origin. Written as loops, since array arithmetic takes long to compile."""
+    shifted = np.empty(centers.shape)
+    for j in range(len(centers)):
         for f in range(len(origin)):
-            offset = X[i, f] - origin[f]
-            table[p, f] = offset
-            total += offset**2
-        squares[p] = total
-    return table, squares
+            shifted[j, f] = centers[j, f] - origin[f]
+    return shifted
 
 
 @quick
-def nearest_two(
-    points: Floats, squares: Floats, centers: Floats, center_squares: Floats
-) -> tuple[Labels, Floats, Floats]:
-    """Each point's nearest centre, a bound above that distance, and one below the next.
+def turned(table: Floats) -> Floats:
+    """table.T.copy(), likewise."""
+    result = np.empty((table.shape[1], len(table)))
+    for column in range(len(result)):
+        for row in range(len(table)):
+            result[column, row] = table[row, column]
+    return result
 
-    |x - c|² = |x|² - 2 x·c + |c|², so one matrix product measures them all.
+
+@quick
+def dot_products(X: Floats, rows: Labels, centers: Floats, origin: Floats) -> tuple[Floats, Floats]:
+    """With x = row - origin: the k x n table of x·c, and each x·x."""
+    n, (k, d) = len(rows), centers.shape
+    squares = np.zeros(n)
+    if d < k:  # turn whichever table is smaller on its side: the rows, or the products
+        columns = np.empty((d, n))
+        for f in range(d):
+            for p in range(n):
+                columns[f, p] = x = X[index(rows[p]), f] - origin[f]
+                squares[p] += x * x
+        return np.dot(centers, columns), squares
+    points = np.empty((n, d))
+    for p in range(n):
+        i, square = index(rows[p]), 0.0
+        for f in range(d):
+            points[p, f] = x = X[i, f] - origin[f]
+            square += x * x
+        squares[p] = square
+    return turned(np.dot(points, turned(centers))), squares
+
+
+@quick
+def nearest_and_margin(
+    X: Floats, rows: Labels, centers: Floats, origin: Floats
+) -> tuple[Labels, Floats]:
+    """Each row's nearest centre, and how much farther the next one certainly is.
+
+    |x - c|² = |x|² - 2 x·c + |c|², so one matrix product measures them all. That is accurate only
+    near zero, so the centres come with `origin` subtracted, and the rows follow.
     """
-    n, products = len(points), np.dot(centers, points.T)
+    n, (k, d) = len(rows), centers.shape
+    products, squares = dot_products(X, rows, centers, origin)
     nearest, first, second = np.empty(n, np.intp), np.empty(n), np.empty(n)
     for p in range(n):
         nearest[p], first[p], second[p] = 0, np.inf, np.inf
-    for j in range(len(centers)):
-        center_square = center_squares[j]
+    for j in range(k):
+        center_square = 0.0
+        for f in range(d):
+            center_square += centers[j, f] ** 2
         for p in range(n):
-            square, least = squares[p] - 2 * products[j, p] + center_square, first[p]
-            nearest[p] = j if square < least else nearest[p]
-            second[p] = min(second[p], max(least, square))
-            first[p] = min(least, square)
+            score, best, next_best = center_square - 2 * products[j, p], first[p], second[p]
+            loser = best if best > score else score
+            nearest[p] = j if score < best else nearest[p]
+            first[p] = score if score < best else best
+            second[p] = loser if loser < next_best else next_best
     for p in range(n):
         error = SLACK * squares[p] + 1e-300
-        first[p] = np.sqrt(first[p] * (1 + SLACK) + error)
-        second[p] = np.sqrt(max(second[p] * (1 - SLACK) - error, 0.0))
-    return nearest, first, second
+        at_most = (first[p] + squares[p]) * (1 + SLACK) + error
+        at_least = (second[p] + squares[p]) * (1 - SLACK) - error
+        first[p] = np.sqrt(at_least if at_least > 0 else 0.0) - np.sqrt(at_most)
+    return nearest, first
 
 
 @quick
-def assign_within_bounds(
+def assign_doubtful(
     X: Floats, before: Floats, centers: Floats, origin: Floats,
-    old_labels: Labels, labels: Labels, upper: Floats, lower: Floats, n_parts: int, part: int,
+    labels: Labels, margins: Floats, n_parts: int, part: int,
 ) -> tuple[int, int]:  # fmt: skip
-    """Label one part of X. Returns how many rows were measured, and how many are UNDECIDED."""
-    moves, n = movements(before, centers), len(X)
-    every = np.empty(len(centers), np.intp)
-    for j in range(len(centers)):
-        every[j] = j
-    centers, center_squares = centered(centers, every, origin)
+    """Shrink the margins in one part of X, and relabel the rows that have none left.
+
+    Returns how many rows were measured, and how many of those are UNDECIDED.
+    """
+    losses, shifted = margin_losses(before, centers), seen_from(origin, centers)
     rows, measured, undecided = np.empty(STRIPE, np.intp), 0, 0
-    for start in range(part * STRIPE, n, n_parts * STRIPE):
+    for start in range(part * STRIPE, len(X), n_parts * STRIPE):
         doubtful = 0
-        for i in range(np.uintp(start), np.uintp(min(start + STRIPE, n))):
-            j = np.uintp(old_labels[i])
-            at_most = upper[i] + moves[j, 0]
-            at_least = max(lower[i] - moves[j, 1], moves[j, 2] - at_most)
-            labels[i], upper[i], lower[i], rows[np.uintp(doubtful)] = j, at_most, at_least, i
-            doubtful += at_most >= at_least
+        for i in range(index(start), index(min(start + STRIPE, len(X)))):
+            margins[i] -= losses[index(labels[i])]
+        for i in range(index(start), index(min(start + STRIPE, len(X)))):
+            rows[index(doubtful)] = i
+            doubtful += margins[i] <= 0
         for done in range(0, doubtful, BLOCK):
             block = rows[done : min(done + BLOCK, doubtful)]
-            points, squares = centered(X, block, origin)
-            nearest, first, second = nearest_two(points, squares, centers, center_squares)
+            nearest, margin = nearest_and_margin(X, block, shifted, origin)
             for p in range(len(block)):
-                i = np.uintp(block[p])
-                labels[i], upper[i], lower[i] = nearest[p], first[p], second[p]
-                if first[p] >= second[p]:
-                    labels[i], upper[i] = UNDECIDED, np.inf
-                    undecided += 1
+                i = index(block[p])
+                labels[i], margins[i] = nearest[p] if margin[p] > 0 else UNDECIDED, margin[p]
+                undecided += margin[p] <= 0
         measured += doubtful
     return measured, undecided
+
+
+@quick
+def assign_all(
+    X: Floats, centers: Floats, origin: Floats, labels: Labels, n_parts: int, part: int
+) -> int:
+    """Label one part of X, keeping no margins. Returns how many rows are UNDECIDED."""
+    shifted, undecided = seen_from(origin, centers), 0
+    for start in range(part * STRIPE, len(X), n_parts * STRIPE):
+        rows = np.arange(start, min(start + STRIPE, len(X)))
+        for done in range(0, len(rows), BLOCK):
+            nearest, margin = nearest_and_margin(X, rows[done : done + BLOCK], shifted, origin)
+            for p in range(len(nearest)):
+                labels[index(start + done + p)] = nearest[p] if margin[p] > 0 else UNDECIDED
+                undecided += margin[p] <= 0
+    return undecided
 
 
 @exact
@@ -128,21 +166,20 @@ def add(sums: Floats, lost: Floats, j: int, f: int, value: float) -> None:
 
 @exact
 def transfer(
-    X: Floats, weights: Floats, before: Labels, labels: Labels, sums: Floats, lost: Floats
-) -> Floats:
-    """Move each relabelled row from its old cluster's sum to its new one's; return the means.
+    X: Floats, weights: Floats, rows: Labels, before: Labels, labels: Labels,
+    sums: Floats, lost: Floats,
+) -> Floats:  # fmt: skip
+    """Move these rows from their old cluster's sum to their new one's, and return the means.
 
     The last column of `sums` holds each cluster's weight.
     """
-    n, d = X.shape
-    for i in range(n):
-        if before[i] != labels[i]:
-            for j, weight in ((before[i], -weights[i]), (labels[i], weights[i])):
-                if j != UNDECIDED:
-                    for f in range(d):
-                        add(sums, lost, j, f, weight * X[i, f])
-                    add(sums, lost, j, d, weight)
-            before[i] = labels[i]
+    d = X.shape[1]
+    for i in rows:
+        for j, weight in ((before[i], -weights[i]), (labels[i], weights[i])):
+            if j != UNDECIDED:
+                for f in range(d):
+                    add(sums, lost, index(j), f, weight * X[index(i), f])
+                add(sums, lost, index(j), d, weight)
     means = np.empty((len(sums), d))
     for j in range(len(sums)):
         for f in range(d):
@@ -163,26 +200,23 @@ def squares_to_own(X: Floats, labels: Labels, centers: Floats) -> Floats:
 
 
 @quick
-def squares_from(point: Floats, columns: Floats, start: int, squares: Floats) -> None:
-    """Fill `squares` with the squared distances from one point to the rows from `start` on.
+def squares_from(point: Floats, columns: Floats, squares: Floats) -> None:
+    """Fill `squares` with the squared distances from one point to a block of rows.
 
-    The inner loops run along a column, so the processor measures several rows at once.
+    The inner loops run along columns, four at a time, so that several rows are measured at once.
     """
-    d, first = len(point), np.uintp(start)
-    for p in range(len(squares)):
+    d, n = columns.shape
+    for p in range(n):
         squares[p] = 0.0
     for f in range(0, d - d % 4, 4):
-        a, b, c, e = point[f], point[f + 1], point[f + 2], point[f + 3]
-        for p in range(np.uintp(len(squares))):
-            i = first + p
-            squares[p] += (
-                (columns[f, i] - a) ** 2 + (columns[f + 1, i] - b) ** 2
-                + (columns[f + 2, i] - c) ** 2 + (columns[f + 3, i] - e) ** 2
-            )  # fmt: skip
+        for p in range(n):
+            total = squares[p]
+            for g in range(4):
+                total += (columns[f + g, p] - point[f + g]) ** 2
+            squares[p] = total
     for f in range(d - d % 4, d):
-        a = point[f]
-        for p in range(np.uintp(len(squares))):
-            squares[p] += (columns[f, first + p] - a) ** 2
+        for p in range(n):
+            squares[p] += (columns[f, p] - point[f]) ** 2
 
 
 @quick
@@ -194,7 +228,7 @@ def mean_distances(columns: Floats, labels: Labels, grouped: Floats, sizes: Labe
         means[1, p], totals[p] = np.inf, 0.0
     for j in range(len(sizes)):
         for i in range(done, done + sizes[j]):
-            squares_from(grouped[i], columns, 0, squares)
+            squares_from(grouped[i], columns, squares)
             for p in range(n):
                 totals[p] += np.sqrt(squares[p])
         done += sizes[j]
@@ -208,44 +242,68 @@ def mean_distances(columns: Floats, labels: Labels, grouped: Floats, sizes: Labe
 
 
 @quick
-def best_candidate(
-    columns: Floats, weights: Floats, nearest: Floats, draws: Floats, outcomes: Floats
-) -> int:
-    """One round of greedy k-means++ on X's columns: return the chosen row, and lower `nearest`."""
-    d, n = columns.shape
-    running_total, total = outcomes[0], 0.0
-    for i in range(n):
-        total += weights[i] * nearest[i]
-        running_total[i] = total
-    candidates, costs = np.empty(len(draws), np.intp), np.empty(len(draws))
-    points = np.empty((len(draws), d))
-    for c in range(len(draws)):
-        low, high = 0, n - 1
-        while low < high:
-            middle = (low + high) // 2
-            if running_total[middle] > draws[c] * total:
-                high = middle
-            else:
-                low = middle + 1
-        candidates[c], costs[c] = low, 0.0
-        for f in range(d):
-            points[c, f] = columns[f, low]
-    for start in range(0, n, BLOCK):
-        so_far, weight = nearest[start : start + BLOCK], weights[start : start + BLOCK]
-        for c in range(len(draws)):
-            squares = outcomes[c, start : start + BLOCK]
-            squares_from(points[c], columns, start, squares)
+def in_blocks(X: Floats, rows: Labels) -> Floats:
+    """For each list of rows, those rows of X stored column by column."""
+    blocks = np.empty((len(rows), X.shape[1], BLOCK))
+    for b in range(len(rows)):
+        for f in range(X.shape[1]):
+            for p in range(BLOCK):
+                blocks[b, f, p] = X[index(rows[b, p]), f]
+    return blocks
+
+
+@quick
+def try_candidates(
+    blocks: Floats, weights: Floats, nearest: Floats, newest: Floats, candidates: Floats
+) -> Floats:
+    """Lower `nearest` for the newest centre, then find each block's cost under each candidate."""
+    costs, squares = np.empty((len(candidates), len(blocks))), np.empty(BLOCK)
+    for b in range(len(blocks)):
+        squares_from(newest, blocks[b], squares)
+        for p in range(BLOCK):
+            nearest[b, p] = min(nearest[b, p], squares[p])
+        for c in range(len(candidates)):
+            squares_from(candidates[c], blocks[b], squares)
             cost = 0.0
-            for p in range(len(squares)):
-                cost += weight[p] * min(squares[p], so_far[p])
-            costs[c] += cost
-    best = 0
+            for p in range(BLOCK):
+                cost += weights[b, p] * min(nearest[b, p], squares[p])
+            costs[c, b] = cost
+    return costs
+
+
+@quick
+def locate(chances: Floats, target: float) -> tuple[int, float]:
+    """The entry in which the running total passes `target`, and how far into it."""
+    found, remainder = 0, target
+    for i in range(len(chances)):
+        if chances[i] > 0 and target >= 0:
+            found, remainder = i, target
+        target -= chances[i]
+    return found, remainder
+
+
+@quick
+def add_center(
+    blocks: Floats, weights: Floats, nearest: Floats, costs: Floats, newest: Floats, draws: Floats
+) -> tuple[Floats, Floats]:
+    """One round of greedy k-means++. Returns the next centre, and each block's cost with it.
+
+    A draw picks a block by its cost and then a row within it, so X is read only once a round.
+    """
+    candidates, chances = np.empty((len(draws), len(newest))), np.empty(BLOCK)
     for c in range(len(draws)):
-        if costs[c] < costs[best] * (1 - SLACK):
+        b, remainder = locate(costs, draws[c] * costs.sum())
+        squares_from(newest, blocks[b], chances)
+        for p in range(BLOCK):
+            chances[p] = weights[b, p] * min(nearest[b, p], chances[p])
+        row = locate(chances, remainder)[0]
+        for f in range(len(newest)):
+            candidates[c, f] = blocks[b, f, row]
+    outcomes, best = try_candidates(blocks, weights, nearest, newest, candidates), 0
+    for c in range(len(draws)):
+        if outcomes[c].sum() < outcomes[best].sum() * (1 - SLACK):
             best = c
-    for i in range(n):
-        nearest[i] = min(nearest[i], outcomes[best, i])
-    return candidates[best]
+    return candidates[best], outcomes[best]
 
 
 @exact

@@ -60,28 +60,25 @@ def starts(
         if len(centers) != k:
             raise ValueError(f"init holds {len(centers)} centres, but k is {k}.")
         return [lambda: centers]
-    seeding = choose_seeding(init, k, distances)
+    if init not in ("k-means++", "random"):
+        raise ValueError(f"init must be 'k-means++', 'random' or a table of centres, not {init!r}.")
+    seeds = np.random.default_rng(random_state).integers(2**63, size=n_init if k > 1 else 1)
     # Drawing from rows sorted by distance from the mean gives a seed the same
     # starts however the table is shuffled, shifted or rotated.
     weights = np.ones(len(X)) if weights is None else weights
     offsets = X - np.einsum("i,if->f", weights, X) / weights.sum()
     order = np.einsum("if,if->i", offsets, offsets).argsort(kind="stable")
-    X, weights = np.asfortranarray(X.take(order, axis=0)), weights[order]
-    seeds = np.random.default_rng(random_state).integers(2**63, size=n_init if k > 1 else 1)
-    return [partial(seeding, X, k, seed, weights) for seed in seeds]
-
-
-def choose_seeding(init: str, k: int, distances: Callable | None) -> Callable[..., Floats]:
-    """The seeding called `init`. k-means++ uses squared distances unless given others."""
+    seeding: Callable[[int, Seed], Floats]
     if init == "random":
-        return random_centers
-    if init != "k-means++":
-        raise ValueError(f"init must be 'k-means++', 'random' or a table of centres, not {init!r}.")
-    if distances:
-        return partial(kmeans_plus_plus, n_candidates=greedy_candidates(k), distances=distances)
-    from . import accelerated
+        seeding = partial(random_centers, X[order], weights=weights[order])
+    elif distances:
+        greedy = partial(kmeans_plus_plus, n_candidates=greedy_candidates(k), distances=distances)
+        seeding = partial(greedy, X[order], weights=weights[order])
+    else:
+        from .accelerated import GreedySeeding
 
-    return accelerated.kmeans_plus_plus
+        seeding = GreedySeeding(X, weights, order)
+    return [partial(seeding, k, seed) for seed in seeds]
 
 
 def best_of(runs: Iterable[Clustering]) -> Clustering:
@@ -119,7 +116,7 @@ def kmeans(
 
     def run(start: Callable[[], Floats]) -> Clustering:
         centers = start()
-        with side_by_side(worthwhile=X.size > 10 * WORTH_THREADS) as threads:
+        with side_by_side(worthwhile=X.size > accelerated.WORTH_SPLITTING) as threads:
             assign, update = (
                 accelerated.BoundedAssign(threads),
                 accelerated.RunningUpdate(X, k, counts),
@@ -128,4 +125,5 @@ def kmeans(
             return finish(lloyd_steps(X, centers, assign, update, cost, max_iter))
 
     with side_by_side(worthwhile=len(runs) > 1 and X.size > WORTH_THREADS) as threads:
-        return best_of(threads.map(run, runs))
+        best = best_of(threads.map(run, runs))
+    return replace(best, labels=best.labels.astype(np.intp))

@@ -22,8 +22,8 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
     check_table_shape(table, X, name)
     if table.dtype.kind not in "biuf":
         table = np.column_stack([_numbers(X, table, j, name) for j in range(table.shape[1])])
-    points = np.ascontiguousarray(table, dtype=np.float64)
-    if not (points.min() >= -LARGEST and points.max() <= LARGEST):  # NaN fails both tests
+    points = _plain(table)
+    if not np.einsum("if,if->", points, points) < LARGEST**2:  # one quick pass; NaN fails too
         _refuse_gaps(X, points, name, allow_nan)
     return points
 
@@ -80,7 +80,7 @@ def as_weights(weights: ArrayLike, X: NDArray) -> Floats:
         )
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
         raise ValueError("The weights must be finite, not negative, and not all zero.")
-    return np.ascontiguousarray(weights)
+    return _plain(weights)
 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
@@ -110,6 +110,11 @@ def count_distinct(X: NDArray, enough: int) -> int:
         if distinct >= enough or head >= len(X):
             return min(distinct, enough)
         head *= 4
+
+
+def _plain(array: NDArray) -> Floats:
+    """Stored row by row and writeable, since Numba would compile afresh for any other kind."""
+    return np.require(array, np.float64, "CW")
 
 
 def _column(X: Any, j: int) -> str:

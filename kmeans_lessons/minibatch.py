@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from .fit import Clustering, best_of, kmeans
 from .inputs import Floats, Seed, as_count, as_k, as_points, count_distinct
 
-SETTLED = 1e-6  # stop when a batch moves the centres by this fraction of its own cost
+SETTLED = 1e-5  # stop when a batch moves the centres by this fraction of its own cost
 
 
 def learn_batch(batch: Floats, centers: Floats, seen: Floats) -> tuple[Floats, Floats, bool]:
@@ -29,7 +29,7 @@ def minibatch_kmeans(
     X: ArrayLike,
     k: int,
     init: str | ArrayLike = "k-means++",
-    n_init: int = 3,
+    n_init: int = 1,
     max_iter: int = 1000,
     random_state: Seed = None,
     batch_size: int = 1024,

@@ -39,7 +39,7 @@ def thread_count() -> int:
     if hasattr(_this_thread, "abandoned"):
         return 1
     limits = [library.num_threads for library in _linear_algebra().lib_controllers]
-    return min(limits, default=os.cpu_count() or 1)
+    return min(limits or [os.cpu_count() or 1])
 
 
 @contextmanager

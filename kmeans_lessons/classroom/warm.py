@@ -25,6 +25,6 @@ scores.silhouette(X, fit.kmeans(X, 2, n_init=1).labels)
 estimators.KMeans(2, n_init=1).fit(X).predict(X)
 
 # A student's process may read Numba's cache, and keeps to itself whatever else it compiles.
-SYSTEM.append(str(compiled.distance.stats.cache_path))
+SYSTEM.append(str(compiled.transfer.stats.cache_path))
 Cache.save_overload = lambda *_: None  # type: ignore[method-assign]
 gc.freeze()  # or each fork's first collection would copy all of the memory that it shares

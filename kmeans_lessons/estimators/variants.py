@@ -74,7 +74,7 @@ class MiniBatchKMeans(CenterClusterer):
         n_clusters: int = 2,
         *,
         init: str | ArrayLike = "k-means++",
-        n_init: int = 3,
+        n_init: int = 1,
         max_iter: int = 1000,
         random_state: Seed = None,
         batch_size: int = 1024,
