@@ -53,7 +53,7 @@ def draw_opinion(ax: Axes, choice: Choice, name: str) -> None:
     error = choice.gap.standard_error if name == "gap" else None
     draw_curve(ax, values, vote, MEASURES[name], error, color(0) if name in JUDGES else GREY)
     ax.axvspan(choice.k - 0.4, choice.k + 0.4, color=PALE, alpha=0.6, linewidth=0, zorder=0)
-    ax.set_title(f"{name}: {vote}")
+    ax.set_title(f"{name}: {vote}", fontsize=12.5 if name in JUDGES else 10)
     ax.yaxis.label.set_fontsize(10)
 
 

@@ -68,10 +68,8 @@ def reference(X, rng):
 blobs = samples.five_blobs()
 fake = reference(blobs, np.random.default_rng(0))
 for k in [2, 5, 8]:
-    real_cost, fake_cost = (kl.kmeans(X, k, random_state=0).cost for X in [blobs, fake])
-    print(
-        f"k = {k}:  W {real_cost:5,.0f}   W* {fake_cost:5,.0f}   ratio {fake_cost / real_cost:.1f}"
-    )
+    W, W_star = (kl.kmeans(X, k, random_state=0).cost for X in [blobs, fake])
+    print(f"k = {k}:  W {W:5,.0f}   W* {W_star:5,.0f}   ratio {W_star / W:.1f}")
 
 # %% [markdown]
 # Both costs fall with $k$, but their ratio does not. With five centres, the blobs are about four
@@ -113,7 +111,8 @@ while k < len(gap) and gap[k] - gap[k - 1] > error[k]:  # gap[k] belongs to k + 
 print("stop at k =", k)
 
 # %% [markdown]
-# `kl.gap_statistic` does all of that.
+# `kl.gap_statistic` does all of that. It reports the first pause under the name that the R language
+# gives it, `Tibs2001SEmax`.
 #
 # > **Predict.** What will the gap curve of our opening noise look like?
 
@@ -242,7 +241,8 @@ show.assumed_and_measured(waits, references[:, 5 - 1])
 # %% [markdown]
 # A cost is a sum over hundreds of points, whose luck mostly cancels. It is nothing like one
 # raindrop.
-#
+
+# %% [markdown]
 # ## Other readings
 #
 # Be fair to a method before you judge it. Call our first reading `"data"`. The paper's prose also
@@ -272,7 +272,7 @@ show.readings({"Five blobs": blobs, "One blob": one_blob})
 
 # %%
 def made_up(k, rng):
-    """200 points: k blobs in random places, which may overlap. For k = 1, even noise."""
+    """200 points: k blobs in random places, which may overlap. For k = 1, uniform noise."""
     centers = rng.uniform(0, 40, (k, 2))
     return rng.normal(centers[np.arange(200) % k]) if k > 1 else rng.random((200, 2))
 
@@ -287,10 +287,8 @@ answers = {"gap": [result.k for result in gaps]}
 for reading in ["data", "references", "constant"]:
     answers[f"EGS, {reading}"] = [kl.EnhancedGap(result, reading).k for result in gaps]
 for name, ks in answers.items():
-    right = ks == truths
-    print(
-        f"{name:16} blobs {right[truths > 1].sum():2} of 24   noise {right[truths == 1].sum()} of 6"
-    )
+    right = ks == truths  # count the right answers; the first six tables are the noise
+    print(f"{name:16} blobs {right[6:].sum():2} of 24   noise {right[:6].sum()} of 6")
 
 # %% [markdown]
 # The first reading does have a strength. It finds the blobs a little more often than the gap,
@@ -309,15 +307,15 @@ for name, ks in answers.items():
 # The first treats each cluster as a bell-shaped heap of points, and asks how probable those heaps
 # make the data. More heaps always fit better, so it charges for each number needed to describe
 # them. The misfit plus the charge is the **BIC** (Bayesian information criterion), and the lowest
-# wins. Even noise competes too, as $k = 1$. BIC is eager: it will spend three bells on one lopsided
-# cluster.
+# wins. Uniform noise competes too, as $k = 1$. BIC is eager: it will spend three bells on one
+# lopsided cluster.
 
 # %% [markdown]
 # The second is cautious. It joins BIC's clusters together again, unless there is a **valley**
 # between them. Count the points in three strips, one at each centre and one halfway. The valley's
 # depth is how far the middle count falls short of the smaller end, in standard errors, and it must
-# be more than 1. A count's standard error is about its square root, so 92 against 17 is a depth of
-# $75/\sqrt{92 + 17} = 7.2$.
+# be more than 1. A count's standard error is about its square root, so the geyser's 92 against 17,
+# below, is a depth of $75/\sqrt{92 + 17} = 7.2$.
 
 # %%
 geyser = data.old_faithful().to_numpy()
@@ -351,9 +349,10 @@ plot_evidence(kl.choose_k(birds, random_state=0))
 # The whole story is there: one deep valley round the Gentoos, a shallow one between the other two
 # species, and a gap that climbs on to the sexes at 5.
 #
-# On our 336 test tables, `choose_k` was exactly right on 83%. It was right on 98% when the judges
-# agreed and 62% when they did not, so read a disagreement as a reason to look closer. And $k = 1$
-# means only that these features show no clear groups: clusters that overlap heavily look like one.
+# On our 336 made-up tables, which are kinder than real ones, `choose_k` was exactly right on 83%.
+# It was right on 98% when the judges agreed and 62% when they did not, so read a disagreement as a
+# reason to look closer. And $k = 1$ means only that these features show no clear groups: clusters
+# that overlap heavily look like one.
 
 # %% [markdown]
 # ## Quiz
@@ -364,7 +363,7 @@ plot_evidence(kl.choose_k(birds, random_state=0))
 # **1. k-means converged, and its three clusters have a mean silhouette of 0.38. Does the data have
 # clusters?**
 #
-# - [ ] It does, since the silhouette is well above zero. :: Our even noise did better than that.
+# - [ ] It does, since the silhouette is well above zero. :: Our uniform noise did better than that.
 # - [ ] It does not, since the silhouette is below 0.5. :: The digits have real groups, and scored
 #   0.18.
 # - [x] We cannot tell yet. :: We need to know what noise of the same size and shape would score.
@@ -405,8 +404,8 @@ plot_evidence(kl.choose_k(birds, random_state=0))
 # - k-means returns clusters whether or not there are any, and noise can score well.
 # - The **gap statistic** compares the cost with that of **reference sets**, so it can answer 1. It
 #   depends on the reference, and its rule can stop early.
-# - **EGS**, as we reconstruct it, takes the highest gap. That helps with many clusters and hurts
-#   with none.
+# - **EGS**, as we reconstruct it, takes the highest gap. That helps when there are many clusters,
+#   but it finds clusters in noise.
 # - `choose_k` takes the middle vote of **BIC**, **valleys** and the gap, and tells you when they
 #   disagree.
 # - Test any method on data whose answer you know, including data with nothing in it.

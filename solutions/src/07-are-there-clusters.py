@@ -184,7 +184,7 @@ hidden_blobs = [[0, 0], [10, 0], [20, 0]]
 # %% [markdown] tags=["answer"]
 # I would ask: 95% of what? One table has one $k$, and customers come with no true labels, so what
 # was counted as right? Then I would make a few hundred fresh tables whose $k$ I know, varying $k$,
-# the number of features, the overlap, the sizes and the shapes, and including even noise and single
-# blobs. I would run the new method, the gap and the silhouette on the same tables with no tuning,
-# and report how often each is exactly right, for each kind of table. Last, I would change `k_max`
-# and the seed, to see whether the answers move with them.
+# the number of features, the overlap, the sizes and the shapes, and including uniform noise and
+# single blobs. I would run the new method, the gap and the silhouette on the same tables with no
+# tuning, and report how often each is exactly right, for each kind of table. Last, I would change
+# `k_max` and the seed, to see whether the answers move with them.

@@ -99,6 +99,7 @@ def boxes_and_rules(tables: dict[str, Floats]) -> Explorer:
         fig, (points, curve) = figure(2, height=3.3)
         draw_clusters(points, tables[name], gap.fits[k - 1].labels, title=name)
         points.fill(*_box_corners(tables[name], reference).T, color=GREY, alpha=0.15, zorder=0)
+        curve.update_datalim([(1, -0.1), (1, 1.3)])  # so that a flat curve looks flat
         _draw_gap(curve, gap, k)
         return Picture(fig, f"{name}, in the {reference} reference. The {rule} is at k = {k}.")
 

@@ -119,7 +119,7 @@ def four_criteria(X: Floats, fits: list[Clustering]) -> Picture:
     fig, axes = figure(4, height=2.7)
     for ax, (name, (curve, vote)) in zip(axes, opinions.items(), strict=True):
         draw_curve(ax, curve, vote, MEASURES[name])
-        ax.set_title(f"{name}: {vote}", fontsize=11.5)
+        ax.set_title(f"{name}: {vote}", fontsize=11)
     votes = ", ".join(f"{name} {vote}" for name, (_, vote) in opinions.items())
     return Picture(fig, f"Four criteria plotted against k. Their votes: {votes}.")
 
