@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from inspect import getsource
+from inspect import getsource, signature
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -123,9 +123,11 @@ def _unanswered(cell: NotebookNode, exercise: Exercise) -> str:
 
 
 def _starter(exercise: Exercise) -> str:
-    """The source of the function with the bug, under the exercise's name."""
-    starter = getattr(exercise, "starter", None)
-    return getsource(starter).replace(starter.__name__, exercise.id).strip() if starter else ""
+    """The source of the function with the bug, under the exercise's name and with no types."""
+    if not (starter := getattr(exercise, "starter", None)):
+        return ""
+    body = getsource(starter).partition(":\n")[2].rstrip()
+    return f"def {exercise.id}({', '.join(signature(starter).parameters)}):\n{body}"
 
 
 def _rubric(exercise: Written) -> str:
