@@ -20,6 +20,7 @@ def main(argv: list[str] | None = None) -> int:
     )
     start.add_argument("folder", nargs="?", type=Path, default="kmeans-course", metavar="DIR")
     start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+    start.add_argument("--with-solutions", action="store_true", help="copy worked solutions too")
     start.set_defaults(run=_start)
 
     build = commands.add_parser("build", help="regenerate the notebooks from their sources")
@@ -41,8 +42,8 @@ def main(argv: list[str] | None = None) -> int:
 
 def _start(args: argparse.Namespace) -> int:
     folder = args.folder.expanduser()
-    added = copy_course(folder)
-    print(f"Added {len(added)} files to {folder.resolve()}. Nothing already there was changed.")
+    added = copy_course(folder, args.with_solutions)
+    print(f"Added {len(added)} file(s) to {folder.resolve()}. Nothing already there was changed.")
     if not args.copy_only:
         open_course(folder, args.jupyter_options)
     return 0

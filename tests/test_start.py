@@ -19,6 +19,11 @@ def test_start_adds_what_is_missing_and_keeps_a_learners_work(tmp_path, capsys):
     assert (folder / FIRST_LESSON).read_bytes() == (course_root() / FIRST_LESSON).read_bytes()
 
 
+def test_solutions_are_copied_on_request(tmp_path):
+    assert main(["start", str(tmp_path), "--copy-only", "--with-solutions"]) == 0
+    assert len(list(tmp_path.glob("solutions/*"))) == len(list(tmp_path.glob("exercises/*"))) > 0
+
+
 def test_a_file_in_the_folders_place_is_an_error(tmp_path, capsys):
     (taken := tmp_path / "notes").write_text("mine")
     assert main(["start", str(taken), "--copy-only"]) == 1

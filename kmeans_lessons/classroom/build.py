@@ -40,7 +40,7 @@ def build(root: Path, only: list[str]) -> Iterator[Path]:
 def drifted(root: Path, only: list[str]) -> list[Path]:
     """The notebooks that are missing, or differ from their source, or have none.
     Nothing is run: comparing outputs is nbval's job."""
-    wanted = {}
+    wanted: dict[Path, NotebookNode] = {}
     for source in sources(root, only):
         wanted |= _products(source, read_source(source))
     folders = [] if only else ["notebooks", "solutions", "exercises"]

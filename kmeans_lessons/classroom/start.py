@@ -13,10 +13,13 @@ def course_root() -> Path:
     return package / "course" if (package / "course").is_dir() else package.parent
 
 
-def copy_course(target: Path) -> list[Path]:
+def copy_course(target: Path, with_solutions: bool = False) -> list[Path]:
     """Copy the files that `target` lacks, and return them. What is there is never touched."""
     root, added = course_root(), []
-    for original in sorted(path for part in PARTS for path in root.glob(part)):
+    if with_solutions and not (root / "solutions").is_dir():
+        raise ValueError("The solutions come only with a clone of the project. Install from one.")
+    parts = [*PARTS, "solutions/*.ipynb"] if with_solutions else PARTS
+    for original in sorted(path for part in parts for path in root.glob(part)):
         copy = target / original.relative_to(root)
         if not (copy.exists() or copy.is_symlink()):
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
 """Record docs/images/player.gif: the player itself, in Chromium, on the penguins.
 
-    python docs/record_player.py
+    python scripts/record_player.py
 
 The page's clock is moved on by hand, so a slow machine makes the same film.
 """
@@ -65,6 +65,6 @@ def in_few_colors(pictures: tuple[Image.Image, ...]) -> Iterator[Image.Image]:
 if __name__ == "__main__":
     pictures, durations = zip(*record(), strict=True)
     first, *rest = in_few_colors(pictures)
-    path = Path(__file__).parent / "images" / "player.gif"
+    path = Path(__file__).parents[1] / "docs" / "images" / "player.gif"
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
     print(f"{path.name}: {path.stat().st_size // 1000} kB")
