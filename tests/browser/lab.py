@@ -18,7 +18,7 @@ import nbformat
 from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
 
 NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
-CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 PATIENCE = 180  # seconds; a busy machine is slow, not wrong
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 SETTINGS = {
@@ -29,7 +29,7 @@ SETTINGS = {
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The Chromium that is on PATH, without a window."""
+    """The Chromium that $CHROMIUM names, or else the one on PATH, without a window."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 

@@ -255,9 +255,9 @@ def test_a_handout_needs_no_network(browser, tmp_path, request, scripts):
     page = tab.page
     page.goto(handout.as_uri())
     expect(page.locator("math[display=block]").first).to_be_visible()
-    answer = page.get_by_text("✓ Yes.").first
+    answer = page.get_by_text("✓ Right.").first
     expect(answer).to_be_hidden()
-    page.locator("details").filter(has_text="✓ Yes.").first.locator("summary").click()
+    page.locator("details").filter(has_text="✓ Right.").first.locator("summary").click()
     expect(answer).to_be_visible()
     if scripts:
         players = sum("km-player" in str(cell) for cell in nbformat.read(lesson, 4).cells)
