@@ -22,12 +22,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import Any
 
 import numpy as np
-from sklearn import cluster, datasets, metrics
+from sklearn import cluster, datasets, decomposition, metrics, mixture
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_info
 
@@ -169,27 +170,57 @@ def silhouette(held_out: bool) -> Races:
         )
 
 
-def their_gap(X: Floats, n_references: int, n_init: int) -> Floats:
-    """The gap for k = 1 to 10, by scikit-learn's KMeans."""
-    rng = np.random.default_rng(0)
+def their_gap(X: Floats, n_references: int, reference_starts: int) -> tuple[Floats, list[Any]]:
+    """The gap for k = 1 to 10 by scikit-learn's KMeans, and the fits to X."""
 
-    def log_costs(points: Floats) -> Floats:
-        models = (cluster.KMeans(k, n_init=n_init, random_state=0) for k in range(1, 11))
-        return np.log([model.fit(points).inertia_ for model in models])
+    def sweep(points: Floats, n_init: int) -> list[Any]:
+        return [cluster.KMeans(k, n_init=n_init, random_state=0).fit(points) for k in range(1, 11)]
 
+    rng, models = np.random.default_rng(0), sweep(X, 10)
     noise = (rng.uniform(X.min(axis=0), X.max(axis=0), X.shape) for _ in range(n_references))
-    return np.mean([log_costs(points) for points in noise], axis=0) - log_costs(X)
+    sweeps = [models, *(sweep(points, reference_starts) for points in noise)]
+    log_costs = np.log([[model.inertia_ for model in row] for row in sweeps])
+    return log_costs[1:].mean(axis=0) - log_costs[0], models
+
+
+def their_evidence(X: Floats) -> Floats:
+    """What choose_k works out: the gap in the PCA box, three scores, and three brief mixtures."""
+    X = decomposition.PCA().fit_transform(X)
+    gaps, models = their_gap(X, 10, 3)
+    for model in models[1:]:
+        metrics.silhouette_score(X, model.labels_)
+        metrics.davies_bouldin_score(X, model.labels_)
+        metrics.calinski_harabasz_score(X, model.labels_)
+    for model, shape in product(models, ["spherical", "tied", "full"]):
+        start = {"means_init": model.cluster_centers_, "init_params": "random_from_data"}
+        bells = mixture.GaussianMixture(
+            model.n_clusters, covariance_type=shape, max_iter=5, **start
+        )
+        bells.fit(X).bic(X)
+    return gaps
+
+
+def gap_difference(ours: Floats, theirs: Floats) -> str:
+    largest = np.abs(ours - theirs).max()
+    return verdict(largest < 0.05, f"gaps within {min(largest, 0.05):.3f}")
 
 
 def gap(held_out: bool) -> Races:
-    """gap_statistic, beside the same sweep on scikit-learn."""
+    """gap_statistic and choose_k, beside the same sweeps on scikit-learn."""
     X = logs() if held_out else blobs(2435, 13, 8, 5)
     yield Race(
         f"gap_statistic {len(X):,}x{X.shape[1]}",
         lambda: kl.gap_statistic(X, random_state=0, progress=iter).gap,
-        {"scikit-learn": partial(their_gap, X, 20, 10)},
+        {"scikit-learn": lambda: their_gap(X, 20, 10)[0]},
         4,
-        lambda ours, theirs: f"gaps within {np.abs(ours - theirs).max():.3f}",
+        gap_difference,
+    )
+    yield Race(
+        f"choose_k {len(X):,}x{X.shape[1]}",
+        lambda: kl.choose_k(X, random_state=0, progress=iter).gap.gap,
+        {"scikit-learn": partial(their_evidence, X)},
+        4,
+        gap_difference,
     )
 
 
@@ -270,7 +301,7 @@ def scaling() -> None:
 
 
 def cold() -> None:
-    """A new process's first kl.kmeans, imports included: with an empty compile cache, then again."""
+    """A new process's first kl.kmeans, imports included, with and without a compile cache."""
     script = "import kmeans_lessons as kl; kl.kmeans([[0, 1], [2, 3], [9, 9]], 2)"
     print("| Compile cache | ms |\n|---|---|")
     with tempfile.TemporaryDirectory() as cache:
@@ -344,7 +375,7 @@ def main() -> None:
     if unknown := set(options.groups) - set(groups):
         parser.error(f"no group is called {unknown.pop()!r}; choose from {', '.join(groups)}")
     clock = time.process_time if options.cpu else clock
-    warnings.filterwarnings("ignore", "Labels were still changing|Graph is not fully connected")
+    warnings.filterwarnings("ignore", "Labels were still|Graph is not fully|Best performing")
 
     print(platform.platform(), "with", os.cpu_count(), "cores")
     print(", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "scikit-learn")))

@@ -10,9 +10,8 @@ from .inputs import Floats, Labels, Seed
 from .seeding import draw, greedy_candidates
 from .threads import ONE_THREAD, Threads, side_by_side, stop_if_abandoned
 
-
 WORTH_SPLITTING = 250_000  # numbers in X; with fewer, one `assign` is too brief to share
-SHORT = np.int32  # a run's labels are copied and compared at every step, so keep them small
+SHORT: type = np.int32  # a run's labels are copied and compared at every step, so keep them small
 
 
 class BoundedAssign:

@@ -3,20 +3,35 @@
 Each is compiled at its first call, kept on disk, and lets other threads run while it works.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 from .inputs import Floats, Labels
 
-exact = njit(cache=True, nogil=True, error_model="numpy")
-quick = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+def exact(function: Callable, **options: Any) -> Any:
+    """Compile a function that keeps its arithmetic in the order written."""
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return njit(function, cache=True, **options)
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written to
+        return njit(function, **options)
+
+
+def quick(function: Callable) -> Any:
+    """Compile a function whose sums may be reordered, so that several terms are added at once."""
+    return exact(function, fastmath={"reassoc", "contract"})
+
 
 BLOCK = 224  # rows measured together: few enough to stay in the cache; a power of two is slower
 STRIPE = 16 * BLOCK  # threads take turns at stripes of this many rows
 SLACK = 1e-10  # distances are doubted by this fraction, far more than rounding can move them
 UNDECIDED = -1
 
-index = np.uintp  # an index that cannot be negative saves a test at every step of a loop
+index: Any = np.uintp  # an index that cannot be negative saves a test at every step of a loop
 
 
 @quick

@@ -63,11 +63,8 @@ def starts(
     if init not in ("k-means++", "random"):
         raise ValueError(f"init must be 'k-means++', 'random' or a table of centres, not {init!r}.")
     seeds = np.random.default_rng(random_state).integers(2**63, size=n_init if k > 1 else 1)
-    # Drawing from rows sorted by distance from the mean gives a seed the same
-    # starts however the table is shuffled, shifted or rotated.
     weights = np.ones(len(X)) if weights is None else weights
-    offsets = X - np.einsum("i,if->f", weights, X) / weights.sum()
-    order = np.einsum("if,if->i", offsets, offsets).argsort(kind="stable")
+    order = outwards(X, weights)
     seeding: Callable[[int, Seed], Floats]
     if init == "random":
         seeding = partial(random_centers, X[order], weights=weights[order])
@@ -79,6 +76,13 @@ def starts(
 
         seeding = GreedySeeding(X, weights, order)
     return [partial(seeding, k, seed) for seed in seeds]
+
+
+def outwards(X: Floats, weights: Floats) -> Labels:
+    """The rows in order of distance from the mean. Drawing from them in this order gives a seed
+    the same starts however the table is shuffled, shifted or rotated."""
+    offsets = X - np.einsum("i,if->f", weights, X) / weights.sum()
+    return np.einsum("if,if->i", offsets, offsets).argsort(kind="stable")
 
 
 def best_of(runs: Iterable[Clustering]) -> Clustering:
@@ -117,10 +121,8 @@ def kmeans(
     def run(start: Callable[[], Floats]) -> Clustering:
         centers = start()
         with side_by_side(worthwhile=X.size > accelerated.WORTH_SPLITTING) as threads:
-            assign, update = (
-                accelerated.BoundedAssign(threads),
-                accelerated.RunningUpdate(X, k, counts),
-            )
+            assign = accelerated.BoundedAssign(threads)
+            update = accelerated.RunningUpdate(X, k, counts)
             cost = partial(accelerated.wcss, weights=counts)
             return finish(lloyd_steps(X, centers, assign, update, cost, max_iter))
 

@@ -114,7 +114,7 @@ def count_distinct(X: NDArray, enough: int) -> int:
 
 def _plain(array: NDArray) -> Floats:
     """Stored row by row and writeable, since Numba would compile afresh for any other kind."""
-    return np.require(array, np.float64, "CW")
+    return np.require(array, np.float64, ["C", "W"])
 
 
 def _column(X: Any, j: int) -> str:

@@ -140,8 +140,8 @@ show.who_is_measured(square, rounds)
 # %% [markdown]
 # ## As the table grows
 #
-# Start from 2,000 random rows, 8 clusters and 2 features, and make one of the three 64 times larger
-# from left to right.
+# Take 2,000 random rows with 8 clusters and 2 features. Each panel below changes one of those three
+# numbers, and shows the work of a whole run.
 #
 # > **Predict.** Which of $n$, $k$ and $d$ will spoil the margins?
 

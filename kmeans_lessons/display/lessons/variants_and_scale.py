@@ -105,10 +105,8 @@ def splits(tables: dict[str, Floats]) -> Explorer:
     def draw(table: str, k: int) -> Picture:
         X = tables[table]
         fig, axes = figure(2, height=3.1, sharey=True)
-        for ax, name, method in zip(
-            axes, ["Bisecting", "k-means"], [bisecting_kmeans, kmeans], strict=True
-        ):
-            fit = method(X, k, n_init=10, random_state=0)
+        fits = [bisecting_kmeans(X, k, n_init=10, random_state=0), kmeans(X, k, random_state=0)]
+        for ax, name, fit in zip(axes, ["Bisecting", "k-means"], fits, strict=True):
             draw_clusters(ax, X, fit.labels, fit.centers, f"{name}: cost {fit.cost:,.0f}")
         return Picture(fig, f"{table} in {k} clusters, by repeated splitting and by k-means.")
 
@@ -145,7 +143,7 @@ def race(X: Floats, start: Floats, bisect: Callable[[Floats, int], tuple]) -> Ex
             done, look = x <= budget, {"color": color(j), "marker": "os^D"[j], "markevery": [-1]}
             ax.plot(x, y, alpha=0.2, **look)
             score = f"{y[done][-1]:.1f}% above" if done.any() else "no answer yet"
-            look["markevery"] = [-1] if done.any() else None
+            look["markevery"] = [-1] if done.any() else []
             ax.plot(x[done], y[done], markersize=9, label=f"{name}:\n{score}", **look)
         ax.axvline(budget, color=GREY, linestyle=":")
         ax.set(
