@@ -8,6 +8,7 @@ subslides.) Heights are in pixels, as measured in a deck with `slide_style.json`
 import re
 from base64 import b64decode
 from io import BytesIO
+from itertools import pairwise
 from math import ceil, inf
 
 from nbformat import NotebookNode
@@ -24,36 +25,39 @@ def divide_into_slides(notebook: NotebookNode) -> None:
     """Choose the least awkward places for new slides. A source's own `slideshow` is kept."""
     cells = notebook.cells
     heights = [(_height(cell, False), _height(cell, True)) for cell in cells]
+    breaks = [0, *(_break_cost(before, after) for before, after in pairwise(cells))]
     best: list[tuple[float, list[int]]] = [(0, [])]  # for the first i cells: cost, slide starts
     for end in range(1, len(cells) + 1):
-        options = []
-        for start in range(end):
-            cost, starts = best[start]
-            cost += _awkwardness(cells[start:end], heights[start:end], cells[end : end + 1])
-            options.append((cost, [*starts, start]))
+        options = [
+            (cost + breaks[i] + _slide_cost(cells[i:end], heights[i:end]), [*starts, i])
+            for i, (cost, starts) in enumerate(best)
+        ]
         best.append(min(options))
     for number, cell in enumerate(cells):
         kind = "slide" if number in best[-1][1] else "fragment"
         cell.metadata.setdefault("slideshow", {"slide_type": kind})
 
 
-def _awkwardness(
-    slide: list[NotebookNode], heights: list[tuple[int, int]], following: list[NotebookNode]
-) -> float:
-    """How bad it is to make one slide of these cells."""
+def _slide_cost(cells: list[NotebookNode], heights: list[tuple[int, int]]) -> float:
+    """How awkward these cells are as one slide, with their answers folded and unfolded."""
     folded, unfolded = map(sum, zip(*heights, strict=True))
-    if len(slide) > 1 and folded > SLIDE:
+    if len(cells) > 1 and folded > SLIDE:
         return inf
-    leads_into_code = slide[-1].cell_type == "markdown" and any(
-        cell.cell_type == "code" for cell in following
-    )
-    return (
-        (1 - min(unfolded / SLIDE, 1)) ** 2  # squared, so that spare room is shared out
-        + 1.5 * (folded < NEARLY_EMPTY)
-        + 1.2 * sum(map(_has_heading, slide[1:]))
-        + 1.0 * (unfolded > SLIDE)
-        + leads_into_code * (3.0 if "**Try it" in slide[-1].source else 0.3)
-    )
+    spare = max(1 - unfolded / SLIDE, 0) ** 2  # squared, so that spare room is shared out
+    overflow = 1 + (unfolded - SLIDE) / 100 if unfolded > SLIDE else 0
+    headings = sum(map(_has_heading, cells[1:]))
+    return spare + overflow + 1.2 * headings + 1.5 * (folded < NEARLY_EMPTY)
+
+
+def _break_cost(before: NotebookNode, after: NotebookNode) -> float:
+    """How awkward it is to start a new slide between these two cells."""
+    if _has_heading(before) and _height(before, False) < NEARLY_EMPTY:
+        return 2
+    if after.source.startswith("> **Predict"):  # it asks about what is on show
+        return 0.7
+    if before.cell_type == "markdown" and after.cell_type == "code":
+        return 3 if "**Try it" in before.source else 0.3
+    return 0
 
 
 def _has_heading(cell: NotebookNode) -> bool:

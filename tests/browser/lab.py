@@ -72,8 +72,10 @@ class Lab:
         return tab
 
     def run(self, browser: Browser, *cells: str, width: int = 1280, height: int = 720) -> Tab:
-        """Open a new notebook of these code cells, and run it."""
+        """Open a new notebook of these code cells, one to a slide, and run it."""
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        for cell in notebook.cells:
+            cell.metadata.slideshow = {"slide_type": "slide"}
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         name = f"{secrets.token_hex(4)}.ipynb"
         nbformat.write(notebook, self.folder / name)

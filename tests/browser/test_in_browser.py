@@ -1,4 +1,4 @@
-"""The player and the handouts as a learner meets them. One file, so one server does."""
+"""The player, slides and handouts as people meet them. One file, so one server does."""
 
 import os
 
@@ -25,7 +25,7 @@ LESSON = "notebooks/02-lloyds-algorithm.ipynb"
 MARKUP = "</script><b id=injected>x</b>"
 CELLS = [
     """import numpy as np, pandas as pd
-from kmeans_lessons.display import challenge, player
+from kmeans_lessons.display import Explorer, challenge, player, plot_clusters, slider
 X = np.array([[1, 1], [1, 3], [4, 2], [10, 1], [10, 3]])
 start = [[0, 2], [5, 2]]
 player(X, start)""",
@@ -36,15 +36,16 @@ player(X, start)""",
     raise KeyError({MARKUP!r})
 player(pd.DataFrame(X, columns=[{MARKUP!r}, "y"]), start, update=update)""",
     "player(np.random.default_rng(0).random((4000, 2)), [[0.2, 0.5], [0.4, 0.5]])",
+    "Explorer(lambda k: plot_clusters(X, alt=f'k is {k}'), k=slider('k', 1, 5, 2))",
 ]
-PLAIN, EMPTY, GAME, MOVABLE, BROKEN, CROWDED = range(len(CELLS))
+PLAIN, EMPTY, GAME, MOVABLE, BROKEN, CROWDED, EXPLORER = range(len(CELLS))
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
 
 @pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium in $CHROMIUM or PATH.")
     with chromium() as browser:
         yield browser
 
@@ -61,6 +62,11 @@ def samples(lab, browser):
     tab = lab.run(browser, *CELLS)
     yield tab.page
     leave(tab)
+
+
+@pytest.fixture(scope="module")
+def handout(request, tmp_path_factory):
+    return write_handouts([request.config.rootpath / LESSON], tmp_path_factory.mktemp("out"))[0]
 
 
 def leave(tab):
@@ -235,6 +241,26 @@ def test_many_points_take_their_clusters_colours(samples):
     assert set(colors) == {0, 0xFFB27200, 0xFF009FE6}  # nothing, blue and orange, bytes reversed
 
 
+def test_keys_turn_the_slides_and_widgets_stay_live(samples, request):
+    cells, slide = samples.locator(".jp-Cell"), samples.locator(".jp-deck-mod-onscreen")
+    press(nth_player(samples, PLAIN), "Reset")
+    command(samples, "deck:start")
+    request.addfinalizer(lambda: command(samples, "deck:stop"))
+    press(slide, "Step")
+    expect(title(slide)).to_have_text("Assign 1")
+    assert slide.evaluate("e => getComputedStyle(e.querySelector('.cm-line')).fontSize") == "15px"
+
+    box = slide.bounding_box()  # a click beside the widget takes the keys back from it
+    samples.mouse.click(box["x"] + box["width"] - 20, box["y"] + box["height"] / 2)
+    keys = ["Space", "ArrowRight", "ArrowLeft", "PageDown", "ArrowDown", "Space", "Space", "Space"]
+    for key, reached in zip(keys, [1, 2, 1, 2, 3, 4, 5, EXPLORER], strict=True):
+        samples.keyboard.press(key)
+        expect(cells.nth(reached)).to_contain_class("jp-deck-mod-onscreen")
+        expect(slide).to_have_count(1)
+    slide.get_by_role("slider").press("ArrowRight")
+    expect(slide.get_by_alt_text("k is 3")).to_be_in_viewport(ratio=1)
+
+
 def test_the_dark_theme_turns_the_ink_light(samples):
     player = nth_player(samples, PLAIN)
 
@@ -248,10 +274,9 @@ def test_the_dark_theme_turns_the_ink_light(samples):
 
 
 @pytest.mark.parametrize("scripts", [True, False])
-def test_a_handout_needs_no_network(browser, tmp_path, request, scripts):
+def test_a_handout_needs_no_network(browser, handout, request, scripts):
     lesson = request.config.rootpath / LESSON
-    handout, _ = write_handouts([lesson], tmp_path)
-    tab = Tab(browser.new_page(java_script_enabled=scripts), tmp_path.as_uri())
+    tab = Tab(browser.new_page(java_script_enabled=scripts), handout.parent.as_uri())
     page = tab.page
     page.goto(handout.as_uri())
     expect(page.locator("math[display=block]").first).to_be_visible()
