@@ -4,8 +4,8 @@
 # **If nobody had told you, how many kinds of penguin would you find?**
 #
 # So far we have asked for three clusters because we knew of three species. Real data comes with no
-# such hint, and k-means will cut it into as many pieces as you like. These pictures show two of the
-# four measurements that it used. Which is right?
+# such hint, and k-means will cut it into as many pieces as you like. Here it has used all four
+# measurements, and we draw two of them. Which $k$ is right?
 
 # %%
 import numpy as np
@@ -185,8 +185,8 @@ print(f"Davies-Bouldin    {kl.davies_bouldin(points, labels):.2f}")
 print(f"Calinski-Harabasz {kl.calinski_harabasz(points, labels):.2f}")
 
 # %% [markdown]
-# `kl.sweep` returns the fit for each $k$, so that all four criteria can judge the same fits. On the
-# blobs, the three scores get it right.
+# `kl.sweep` returns a list of fits, from $k = 1$ up, so that all four criteria can judge the same
+# fits. On the blobs, the three scores get it right.
 
 # %%
 show.four_criteria(blobs, kl.sweep(blobs, k_max=10, random_state=0))
@@ -235,9 +235,9 @@ show.wandering_centers(blobs, [5, 7])
 # Five centres always land on the same spots. With seven, chance decides which blobs are cut and in
 # which direction.
 #
-# To put a number on it, match each cluster with the new cluster most like it. Among the rows in the
-# half, divide those in both by those in either. A cluster's **stability** is that fraction,
-# averaged over many halves.
+# To put a number on it, look only at the rows in one half. Match each old cluster with the new
+# cluster most like it, and divide the number of rows that are in both by the number in either. A
+# cluster's **stability** is that fraction, averaged over many halves.
 
 # %%
 old, new = {"A", "B", "C", "D"}, {"B", "C", "D", "E"}
@@ -245,7 +245,8 @@ print(len(old & new), "in both,", len(old | new), "in either:", len(old & new) /
 
 # %% [markdown]
 # `kl.stability` does this 20 times. It takes the clustering method as a function from rows to
-# labels, so it works for any method. We list each cluster's stability, weakest first.
+# labels, such as an estimator's `fit_predict`, so it works for any method. We list each cluster's
+# stability, weakest first.
 #
 # > **Predict.** Will the penguins' clusters simply get less stable as $k$ grows?
 

@@ -75,8 +75,9 @@ for k in [2, 5, 8]:
 # Both costs fall with $k$, but their ratio does not. With five centres, the blobs are about four
 # times as tight as noise, and more centres only shrink that lead.
 #
-# Logarithms turn the ratio into a difference, and we average over $B$ reference sets so that no
-# single one can mislead us. That is the **gap statistic** of Tibshirani, Walther and Hastie (2001):
+# Logarithms (natural ones, as in `np.log`) turn the ratio into a difference, and we average over
+# $B$ reference sets so that no single one can mislead us. That is the **gap statistic** of
+# Tibshirani, Walther and Hastie (2001):
 #
 # $$\text{Gap}_k = \text{mean}(\log W_k^*) - \log W_k.$$
 
@@ -148,14 +149,15 @@ show.melting_blobs()
 # > repairs, and check whether each does harm to the other table.
 
 # %%
-streak = np.random.default_rng(0).random((300, 2)) @ [[10, 7], [-1, 1.4]]
+square = np.random.default_rng(0).random((300, 2))
+streak = square @ [[10, 7], [-1, 1.4]]  # noise, stretched and tilted
 show.boxes_and_rules({"Eight blobs": samples.eight_blobs(), "One streak": streak})
 
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# Two or three centres do no better on eight blobs than on noise, so the rule pauses long before the
-# peak. The highest gap finds 8.
+# A third centre helps the eight blobs no more than it helps noise, so the rule pauses at 2, long
+# before the peak. The highest gap finds 8.
 #
 # The streak leaves most of its upright box empty, so it really is tighter than that noise. The
 # turned box fits it, and the first pause is then at 1. But on this flat curve the highest gap is a
@@ -208,8 +210,9 @@ for rate in [1, 10, 100]:
 # constant, and $\pi/\sqrt6 = 1.28\ldots$ So $\log W^*$ would have mean $-\gamma - \log L$ and
 # standard deviation $\pi/\sqrt6$.
 #
-# The paper standardises with these, as we did with features in lesson 05. Subtract the mean, divide
-# by the spread, and take the $k$ with the highest value:
+# The paper standardises the references' log cost with these, as we did features in lesson 05.
+# Subtract that mean, divide by that standard deviation (widened as for $s_k$), and take the $k$
+# with the highest value:
 #
 # $$\text{EGS}_k =
 # \frac{\text{mean}(\log W_k^*) + \gamma + \log L}{\pi/\sqrt6 \cdot \sqrt{1 + 1/B}}.$$
@@ -314,8 +317,8 @@ for name, ks in answers.items():
 # The second is cautious. It joins BIC's clusters together again, unless there is a **valley**
 # between them. Count the points in three strips, one at each centre and one halfway. The valley's
 # depth is how far the middle count falls short of the smaller end, in standard errors, and it must
-# be more than 1. A count's standard error is about its square root, so the geyser's 92 against 17,
-# below, is a depth of $75/\sqrt{92 + 17} = 7.2$.
+# be more than 1. For the difference of two counts, the standard error is about the square root of
+# their sum. So the geyser's 92 against 17, below, is a depth of $75/\sqrt{92 + 17} = 7.2$.
 
 # %%
 geyser = data.old_faithful().to_numpy()
@@ -349,10 +352,11 @@ plot_evidence(kl.choose_k(birds, random_state=0))
 # The whole story is there: one deep valley round the Gentoos, a shallow one between the other two
 # species, and a gap that climbs on to the sexes at 5.
 #
-# On our 336 made-up tables, which are kinder than real ones, `choose_k` was exactly right on 83%.
-# It was right on 98% when the judges agreed and 62% when they did not, so read a disagreement as a
-# reason to look closer. And $k = 1$ means only that these features show no clear groups: clusters
-# that overlap heavily look like one.
+# On our 336 made-up tables, `choose_k` was exactly right on 83%: on 98% when the judges agreed, and
+# 62% when they did not. So read a disagreement as a reason to look closer. On 16 real and published
+# tables it had no such lead: it matched the known number of groups in 10, and the silhouette in 11.
+# And $k = 1$ means only that these features show no clear groups: clusters that overlap heavily
+# look like one.
 
 # %% [markdown]
 # ## Quiz

@@ -57,7 +57,7 @@ print(f"mean {values.mean()}   median {np.median(values)}")
 
 # %%
 points = show.two_groups_and_a_stray()
-player(points, [[0, 0], [6, 0]], movable=[17], limits=[(-3, 55), (-10, 10)])
+player(points, [[0, 0], [6, 0]], movable=[17], limits=[(-3, 48), (-10, 10)])
 
 # %% [markdown]
 # <details><summary>What you should find</summary>
@@ -190,12 +190,13 @@ print(f"rows with at least one: {kl.is_outlier(well).any(axis=1).mean():.0%}")
 
 # %% [markdown]
 # Removal would cost us a quarter of the well. Can so many readings be wrong? Look before you clip.
-# Below, `limit` counts IQRs, standard deviations, or the per cent cut from each end by a third
-# rule, the **percentile** rule. The last bar holds everything farther right.
+# Below, `limit` places the fences. It counts IQRs for `iqr`, and standard deviations for `zscore`.
+# A third rule, **percentile**, flags `limit` per cent of the values at each end. The last bar holds
+# everything farther right.
 #
-# > **Try it.** Choose resistivity. Is there a gap between the flagged readings and the rest? What
-# > happens to their number when you take logarithms? Then find a column in which `iqr` flags
-# > nothing, and try `percentile` on it.
+# > **Try it.** Choose resistivity, which is how poorly the rock conducts electricity. Is there a
+# > gap between the flagged readings and the rest? What happens to their number when you take
+# > logarithms? Then find a column in which `iqr` flags nothing, and try `percentile` on it.
 
 # %%
 show.move_the_fences(well)
@@ -255,7 +256,7 @@ show.grow_the_typo(clean, species)
 # <details><summary>What you should find</summary>
 #
 # With no defence, a centre is lost at 400 mm. k-medians holds out much longer, but at 1,100 mm it
-# has lost one too. Winsorizing never does: every typo from 300 mm up lands on the same fence.
+# has lost one too. Winsorizing never loses one: every typo from 300 mm up lands on the same fence.
 #
 # </details>
 #
@@ -300,9 +301,9 @@ show.blind_spots()
 # %% [markdown]
 # **1. One of your clusters is a single, very distant point. Will 1,000 restarts get rid of it?**
 #
-# - [ ] Yes, it is a local optimum. :: It is probably the best optimum. Any other clustering pays
+# - [ ] Yes, it is a local optimum. :: It is probably the global optimum. Any other clustering pays
 #   that point's huge squared distance.
-# - [x] No, that clustering has the lowest cost. :: Restarts only search harder for a low cost.
+# - [x] No, it is probably the cheapest clustering. :: Restarts only search harder for a low cost.
 #   Change the data or the cost.
 # - [ ] Yes, as long as the starts come from k-means++. :: k-means++ favours far points, so it finds
 #   this clustering even sooner.

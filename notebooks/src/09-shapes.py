@@ -82,10 +82,10 @@ show.kmeans_on({"As given": stretched, "PCA": turned, "Whitened": whitened}, whi
 # ## Follow the neighbours
 #
 # The two tips of a moon are far apart. Your eye joins them because it can walk from one to the
-# other in small steps. So let us trust only small distances, and link each pair of points with the
-# weight
+# other in small steps. So let us trust only small distances, and link two points that are a
+# distance $\delta$ (delta) apart with the weight
 #
-# $$w = e^{-d^2/u^2}.$$
+# $$w = e^{-\delta^2/u^2}.$$
 #
 # This is the **Gaussian kernel**. Its **bandwidth** $u$ says what counts as near: $w$ is 1 at
 # distance 0, about 0.37 at distance $u$, and 0.0001 at $3u$.
@@ -131,8 +131,9 @@ def score(X, truth, k=2):
 
 
 # %% [markdown]
-# Rows of length one lie on a circle, or on a sphere if $k$ is larger. There is one catch: we chose
-# the bandwidth 0.1 by eye.
+# A row's direction is what tells its cluster, so we gave every row length one. That puts the points
+# on a circle, or on a sphere if $k$ is larger. There is one catch: we chose the bandwidth 0.1 by
+# eye.
 
 # %%
 for bandwidth in (0.1, 0.3, 1.0):
@@ -170,11 +171,11 @@ print(kl.neighbor_ranks(five))  # row a, column b
 # The paper's **KROMD**, the kernelised rank order Manhattan distance, keeps just the two ranks, and
 # brings the kernel back so that real gaps still count:
 #
-# $$\text{KROMD}(a, b) = \big(R_a(b) + R_b(a)\big)\; e^{\,d^2/u^2}$$
+# $$\text{KROMD}(a, b) = \big(R_a(b) + R_b(a)\big)\; e^{\,\delta^2/u^2}$$
 #
 # We give each pair its own bandwidth, $u^2 = s_a s_b$. A point's **local scale** $s$ is the
 # distance to its 7th nearest neighbour: small in a crowd, large in the countryside. With only five
-# points, use the 2nd. Then $s_B = 2$, $s_C = 3$ and $d = 2$, which gives $3\,e^{4/6}$.
+# points, use the 2nd. Then $s_B = 2$, $s_C = 3$ and $\delta = 2$, which gives $3\,e^{4/6}$.
 
 # %%
 print(f"ROD   from B to C: {kl.rank_order_distance(five)[1, 2]:.2f}")
@@ -201,8 +202,8 @@ for unit in (1, 1000):
 # one, and k-means runs afresh wherever you stop.
 #
 # > **Try it.** How far must the moons travel before k-means gets them right? Try the other shapes.
-# > Then, at 100%, move `scale_neighbor`, which says which neighbour sets the local scale. How
-# > carefully must it be chosen?
+# > Then, at 100%, change the number of neighbours that each point is linked to. How carefully must
+# > it be chosen?
 
 # %%
 show.morph()
@@ -210,12 +211,12 @@ show.morph()
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# The moons are right from 45%, long before they become knots. The rings need 65%,
-# since one must first climb out of the other.
+# The moons are right from 45%, long before they become knots. The rings need 65%, since one must
+# first climb out of the other.
 #
-# With `scale_neighbor` at 1, "near" is so strict that every chance gap looks like a border, and the
-# moons and the stretched groups break in the wrong place. From 4 to 31 nothing changes. A count of
-# neighbours is far easier to choose than a bandwidth.
+# With only 3 links, every chance gap looks like a border, and the moons and the stretched groups
+# break in the wrong place. From 7 to 63 the scores do not change. A count of neighbours is far
+# easier to choose than a bandwidth.
 #
 # </details>
 
@@ -242,7 +243,7 @@ show.add_noise()
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# Without damping, KROMD breaks at 200 strays. With it, the rings hold until 400. DBSCAN breaks at
+# KROMD breaks at 200 strays without damping, and at 400 with it. DBSCAN breaks at
 # 250, when the strays join both rings into one cluster. HDBSCAN is still above 0.9 at 600, though
 # we helped it by asking for clusters of at least 150 points.
 #
@@ -259,7 +260,7 @@ show.add_noise()
 
 # %%
 from sklearn.datasets import load_digits
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import scale  # standardises each column
 
 penguins = data.penguins()
 real = {
@@ -308,8 +309,9 @@ print(f"EGS on an embedding made for a guess of 4: k = {circular}")
 print(f"EGS with embedded references: k = {k}, ARI {adjusted_rand_score(which_ring, labels):.2f}")
 
 # %% [markdown]
-# That is the whole pipeline. It still seldom answers 1, so it is no test of whether clusters exist.
-# [Lesson 14](14-well-logs.ipynb) puts it to work on a real well.
+# On one fixed embedding, EGS ran to the end of its search. With embedded references it finds the
+# two rings, and that is the whole pipeline. It still seldom answers 1, so it is no test of whether
+# clusters exist. [Lesson 14](14-well-logs.ipynb) puts it to work on a real well.
 
 # %% [markdown]
 # ## Quiz

@@ -168,7 +168,7 @@ print(np.round(inner_silhouettes, 2))
 # ## A misfit in a perfect fit
 #
 # After k-means, every point is with its nearest centre. Surely no silhouette can then be negative?
-# Show that one can. Give a flat list of at most 8 different numbers, as points on a line, whose
+# Show that one can. Give a flat list of 3 to 8 different numbers, as points on a line, whose
 # **best possible** two clusters leave some point with a silhouette below 0.
 
 # %% tags=["answer"]

@@ -15,7 +15,8 @@ from kmeans_lessons.practice import check, hint, progress
 # ## Fences by hand
 #
 # Nine deliveries took 12, 4, 7, 40, 8, 2, 13, 9 and 5 days. With no code, find the fences of the
-# IQR rule, as `[lower, upper]`. With nine values, each quartile falls exactly on one of them.
+# IQR rule, as `[lower, upper]`. Find the quartiles as NumPy does: with nine values, each falls
+# exactly on one of them.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION

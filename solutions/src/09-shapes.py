@@ -80,20 +80,21 @@ def ranks(X):
 #
 # Return the $n \times n$ table of
 #
-# $$\text{KROMD}(a, b) = \big(R_a(b) + R_b(a)\big)\; e^{\,d(a,b)^2 / (s_a s_b)}$$
+# $$\text{KROMD}(a, b) = \big(R_a(b) + R_b(a)\big)\; e^{\,\delta^2 / (s_a s_b)}$$
 #
-# where $d$ is the Manhattan distance, and $s_a$ is the distance from $a$ to its `scale_neighbor`-th
-# nearest other point. No two rows are equal. You may call `kl.neighbor_ranks`.
+# where $\delta$ is the Manhattan distance from $a$ to $b$, and $s_a$ is the distance from $a$ to
+# its `scale_neighbor`-th nearest other point. No two rows are equal. You may call
+# `kl.neighbor_ranks`.
 
 
 # %% tags=["answer"]
 def kromd(X, scale_neighbor):
     """The KROMD between every pair of rows."""
     ### BEGIN SOLUTION
-    d = np.abs(X[:, np.newaxis] - X).sum(axis=2)
-    s = np.sort(d, axis=1)[:, scale_neighbor]
+    delta = np.abs(X[:, np.newaxis] - X).sum(axis=2)
+    s = np.sort(delta, axis=1)[:, scale_neighbor]
     R = kl.neighbor_ranks(X)
-    return (R + R.T) * np.exp(d**2 / np.outer(s, s))
+    return (R + R.T) * np.exp(delta**2 / np.outer(s, s))
     ### END SOLUTION
 
 
@@ -142,7 +143,7 @@ def islands(X, radius):
     """A label for each row: which island it is on."""
     ### BEGIN SOLUTION
     island = np.arange(len(X))
-    for a, b in np.argwhere(kl.squared_distances(X, X) < radius**2):
+    for a, b in np.argwhere(np.linalg.norm(X[:, np.newaxis] - X, axis=2) < radius):
         island[island == island[b]] = island[a]
     return island
     ### END SOLUTION

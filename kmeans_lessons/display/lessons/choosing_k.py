@@ -60,7 +60,7 @@ def elbows(tables: dict[str, Floats]) -> Explorer:
         return Picture(fig, f"{name}: with costs up to k = {k_max}, the elbow is at k = {k}.")
 
     return Explorer(
-        draw, name=choice("data", list(tables)), k_max=slider("largest k tried", 4, 24, 16)
+        draw, name=choice("data", list(tables)), k_max=slider("largest k tried", 4, 24, 10)
     )
 
 
@@ -120,6 +120,7 @@ def four_criteria(X: Floats, fits: list[Clustering]) -> Picture:
     for ax, (name, (curve, vote)) in zip(axes, opinions.items(), strict=True):
         draw_curve(ax, curve, vote, MEASURES[name])
         ax.set_title(f"{name}: {vote}", fontsize=11)
+        ax.set_xticks(range(1, len(fits) + 1, 2))
     votes = ", ".join(f"{name} {vote}" for name, (_, vote) in opinions.items())
     return Picture(fig, f"Four criteria plotted against k. Their votes: {votes}.")
 

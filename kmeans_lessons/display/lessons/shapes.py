@@ -161,17 +161,16 @@ def morph() -> Explorer:
     shapes = {shape.__name__: shape() for shape in (moons, rings, stretched, unequal)}
 
     @cache
-    def destination(name: str, scale_neighbor: int) -> Floats:
-        reach = {"scale_neighbor": scale_neighbor, "n_neighbors": 2 * scale_neighbor + 1}
-        model = KROMDClustering(2, **reach, random_state=0).fit(shapes[name][0])
+    def destination(name: str, n_neighbors: int) -> Floats:
+        model = KROMDClustering(2, n_neighbors=n_neighbors, random_state=0).fit(shapes[name][0])
         sphere = _upright(model.embedding_)
         is_mirrored = np.cov(sphere[:, 0], shapes[name][0][:, 0])[0, 1] < 0
         return sphere * [-1, 1] if is_mirrored else sphere
 
-    def draw(name: str, percent: int, scale_neighbor: int) -> Picture:
+    def draw(name: str, percent: int, n_neighbors: int) -> Picture:
         X, truth = shapes[name]
         start = (X - X.mean(axis=0)) / np.abs(X - X.mean(axis=0)).max() * 1.3
-        now = start + (destination(name, scale_neighbor) - start) * percent / 100
+        now = start + (destination(name, n_neighbors) - start) * percent / 100
         labels = kmeans(now, 2, random_state=0).labels
         fig, (moving, home) = figure(2, height=3.5)
         _on_circle(moving, now, labels, f"{percent}% of the way", 15 + percent**2 / 150)
@@ -185,7 +184,7 @@ def morph() -> Explorer:
         draw,
         name=choice("shape", list(shapes)),
         percent=slider("% of the way", 0, 100, 30, 5),
-        scale_neighbor=slider("scale_neighbor", 1, 31, 7, 3),
+        n_neighbors=slider("neighbours linked", 3, 63, 15, 4),
     )
 
 

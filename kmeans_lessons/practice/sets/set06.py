@@ -1,11 +1,16 @@
 """Exercises 06 · Choosing k."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_points
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written, within
 
 SIZES = [(4, 1, 2)] * 3 + [(6, 1, 3)] * 4 + [(7, 2, 3), (12, 2, 4), (30, 5, 5)] * 2
@@ -17,7 +22,7 @@ READY_MADE = [
 ]
 
 
-def cost_curves(rng):
+def cost_curves(rng: Generator) -> Iterator[tuple]:
     """Falling curves whose savings are in no two equal ratios."""
     for length in [4, 5, 5, 6, 6, 8, 10, 10] * 2:
         while True:
@@ -27,15 +32,15 @@ def cost_curves(rng):
                 break
 
 
-def savings(costs):
+def savings(costs: Floats) -> Floats:
     return -np.diff(costs)
 
 
-def sharpest_bend(costs):
+def sharpest_bend(costs: Floats) -> int:
     return int((savings(costs)[:-1] / savings(costs)[1:]).argmax()) + 2
 
 
-def labelled_points(rng, sizes=SIZES):
+def labelled_points(rng: Generator, sizes: list[tuple[int, int, int]] = SIZES) -> Iterator[tuple]:
     """Different points, in clusters whose centres differ too."""
     for n, d, k in sizes:
         while True:
@@ -46,13 +51,19 @@ def labelled_points(rng, sizes=SIZES):
                 break
 
 
-def some_alone(rng):
+def some_alone(rng: Generator) -> Iterator[tuple]:
     return labelled_points(rng, [*SIZES, (5, 1, 3), (7, 2, 4)])
 
 
 def silhouettes(
-    X, labels, power=1, myself=0, rival=None, score=lambda a, b: (b - a) / max(a, b), alone=0
-):
+    X: Floats,
+    labels: Labels,
+    power: int = 1,
+    myself: int = 0,
+    rival: Callable | None = None,
+    score: Callable = lambda a, b: (b - a) / max(a, b),
+    alone: float = 0,
+) -> Iterator[float]:
     """The silhouettes, or with other settings a slip on the way to them."""
     rival = rival or (lambda others: min(map(np.mean, others)))
     for point, label in zip(X, labels, strict=True):
@@ -62,11 +73,11 @@ def silhouettes(
         yield score(home.sum() / (len(home) - 1 + myself), b) if len(home) > 1 else alone
 
 
-def slip(**change):
+def slip(**change: Any) -> Callable:
     return lambda X, labels: list(silhouettes(X, labels, **change))
 
 
-def overlap_with_a_bug(X, labels):
+def overlap_with_a_bug(X: Floats, labels: Labels) -> float:
     """The mean, over the clusters, of each one's worst overlap with another."""
     clusters = [X[labels == j] for j in range(labels.max() + 1)]
     centers = [points.mean(axis=0) for points in clusters]
@@ -79,7 +90,7 @@ def overlap_with_a_bug(X, labels):
     return worst.mean()
 
 
-def overlaps(X, labels):
+def overlaps(X: Floats, labels: Labels) -> Floats:
     """Each cluster's overlap with every other, in a table whose diagonal is 0."""
     centers = kl.update(X, labels, labels.max() + 1)
     radii = np.bincount(labels, np.linalg.norm(X - centers[labels], axis=1)) / np.bincount(labels)
@@ -88,31 +99,33 @@ def overlaps(X, labels):
     return (radii[:, None] + radii) / apart
 
 
-def two_labelings(rng):
+def two_labelings(rng: Generator) -> Iterator[tuple]:
     for n, k, other in [(5, 2, 2)] * 4 + [(7, 3, 3), (8, 2, 3), (9, 3, 2), (40, 4, 4)] * 3:
         yield rng.permutation(np.arange(n) % k), rng.permutation(np.arange(n) % other)
 
 
-def matches(old, new, whole=np.logical_or, pick=max):
+def matches(
+    old: Labels, new: Labels, whole: Callable = np.logical_or, pick: Callable = max
+) -> list[float]:
     return [
         pick([np.sum((old == i) & (new == j)) / whole(old == i, new == j).sum() for j in set(new)])
         for i in range(old.max() + 1)
     ]
 
 
-def matches_by_sets(old, new):
+def matches_by_sets(old: Labels, new: Labels) -> list[float]:
     olds, news = ([set(np.flatnonzero(c == j)) for j in np.unique(c)] for c in (old, new))
     return [max(len(a & b) / len(a | b) for b in news) for a in olds]
 
 
-def best_cut(answer):
+def best_cut(answer: Any) -> tuple[Floats, Labels]:
     """The sorted points, and the labels of the best two clusters: on a line, some cut is best."""
     X = np.sort(np.array(answer, dtype=float))[:, None]
     cuts = [(np.arange(len(X)) >= cut).astype(int) for cut in range(1, len(X))]
     return X, min(cuts, key=lambda labels: kl.wcss(X, labels, kl.update(X, labels, 2)))
 
 
-def has_a_misfit(answer):
+def has_a_misfit(answer: Any) -> Mistake | None:
     if np.ndim(answer) != 1 or not 3 <= len(set(answer)) == len(answer) <= 8:
         return Mistake("wrong form", "Give one flat list of 3 to 8 different numbers.")
     X, labels = best_cut(answer)
@@ -126,7 +139,7 @@ def has_a_misfit(answer):
     return None
 
 
-def draw_cut(ax, answer):
+def draw_cut(ax: Axes, answer: Any) -> None:
     X, labels = best_cut(answer)
     draw_points(ax, np.column_stack([X, slip()(X, labels)]), labels)
     ax.axhline(0, color="grey", linewidth=1)

@@ -1,19 +1,24 @@
 """Exercises 07 · Are there clusters at all?"""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.evidence import draw_curve
+from kmeans_lessons.inputs import Floats
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written, within
 
 READY_MADE = ["kmeans_lessons.choosing", "kmeans_lessons.egs", "kmeans_lessons.gap"]
 SPREAD = np.pi / np.sqrt(6)
 
 
-def curves_and_errors(rng):
+def curves_and_errors(rng: Generator) -> Iterator[tuple]:
     """Steps and errors in hundredths, even and odd, so that no comparison is a tie."""
     for length in [3, 4, 4, 5, 5, 6, 8] * 4:
         steps, error = 2 * rng.integers(-2, 14, length), 2 * rng.integers(0, 6, length) + 1
@@ -23,26 +28,28 @@ def curves_and_errors(rng):
     yield np.array([0.1, 0.2, 0.1]), np.array([0.01, 0.15, 0.01])
 
 
-def pause(gap, allowance, otherwise=None):
+def pause(gap: Floats, allowance: Floats | float, otherwise: int | None = None) -> int | None:
     pauses = np.flatnonzero(np.diff(gap) <= allowance)
     return int(pauses[0]) + 1 if len(pauses) else otherwise
 
 
-def first_pause(gap, error):
-    return pause(gap, error[1:], len(gap))
+def first_pause(gap: Floats, error: Floats) -> int:
+    return pause(gap, error[1:]) or len(gap)
 
 
-def small_tables(rng):
+def small_tables(rng: Generator) -> Iterator[tuple]:
     for d, k_max in [(1, 2), (2, 3), (3, 3)]:
         middles = rng.permutation(np.eye(3, d) * [12, 4, 6][:d]) + rng.uniform(20, 40, d)
         yield rng.normal(np.repeat(middles, 20, axis=0), 0.5).round(1), k_max
 
 
-def in_the_box(X, rng):
+def in_the_box(X: Floats, rng: Generator) -> Floats:
     return rng.uniform(X.min(axis=0), X.max(axis=0), X.shape)
 
 
-def gap_curve(X, k_max, noise=in_the_box, log=np.log, seed=0):
+def gap_curve(
+    X: Floats, k_max: int, noise: Callable = in_the_box, log: Callable = np.log, seed: int = 0
+) -> Floats:
     """The gaps, or with other settings a slip on the way to them."""
     rng = np.random.default_rng(seed)
     tables = [X] + [noise(X, rng) for _ in range(50)]
@@ -50,23 +57,29 @@ def gap_curve(X, k_max, noise=in_the_box, log=np.log, seed=0):
     return logs[1:].mean(axis=0) - logs[0]
 
 
-def cost_tables(rng):
+def cost_tables(rng: Generator) -> Iterator[tuple]:
     for references, k_max in [(2, 2), (2, 3), (3, 3), (4, 2), (10, 6)] * 2:
         costs = -np.sort(-rng.integers(2, 90, (1 + references, k_max))).astype(float)
         yield costs[0], costs[1:]
 
 
-def egs(costs, reference_costs, gamma=np.euler_gamma, spread=SPREAD, sign=-1):
+def egs(
+    costs: Floats,
+    reference_costs: Floats,
+    gamma: float = np.euler_gamma,
+    spread: float = SPREAD,
+    sign: int = -1,
+) -> Floats:
     top = np.log(reference_costs).mean(axis=0) + gamma + sign * np.log(costs)
     return top / (spread * np.sqrt(1 + 1 / len(reference_costs)))
 
 
-def egs_from_ratios(costs, references):
+def egs_from_ratios(costs: Floats, references: Floats) -> Floats:
     ratios = (references / costs).prod(axis=0) ** (1 / len(references))
     return (np.log(ratios) + 0.5772156649) * (6 / (1 + 1 / len(references))) ** 0.5 / np.pi
 
 
-def shuffle_with_a_bug(X, seed):
+def shuffle_with_a_bug(X: Floats, seed: int) -> Floats:
     """A table with the same values in each column as X, but no link between the columns."""
     rng = np.random.default_rng(seed)
     order = rng.permutation(len(X))
@@ -74,12 +87,12 @@ def shuffle_with_a_bug(X, seed):
     return np.column_stack(columns)
 
 
-def linked_columns(rng):
+def linked_columns(rng: Generator) -> Iterator[tuple]:
     for n, d in [(14, 2), (14, 3), (20, 2), (30, 4)] * 2:
         yield np.arange(n)[:, None] + 100 * np.arange(d), int(rng.integers(1000))
 
 
-def is_unlinked(got, X, seed):
+def is_unlinked(got: Any, X: Floats, seed: int) -> Mistake | None:
     if np.shape(got) != X.shape:
         return Mistake("wrong shape", "The result should have the same shape as X.")
     if not np.array_equal(np.sort(got, axis=0), X):
@@ -92,12 +105,12 @@ def is_unlinked(got, X, seed):
     return None
 
 
-def gap_of_blobs(centers):
+def gap_of_blobs(centers: Floats) -> kl.Gap:
     X = np.random.default_rng(0).normal(np.repeat(centers, 40, axis=0))
     return kl.gap_statistic(X, k_max=6, random_state=0, progress=iter)
 
 
-def hides_from_the_gap(answer):
+def hides_from_the_gap(answer: Any) -> Mistake | None:
     centers = np.array(answer, dtype=float)
     if centers.shape[1:] != (2,) or not 2 <= len(centers) <= 5 or not (abs(centers) <= 1000).all():
         return Mistake("wrong form", "Give 2 to 5 centres as [[x, y], ...], within ±1,000.")
@@ -116,7 +129,7 @@ def hides_from_the_gap(answer):
     return None
 
 
-def draw_gaps(ax, centers):
+def draw_gaps(ax: Axes, centers: Floats) -> None:
     gap = gap_of_blobs(centers)
     draw_curve(ax, gap.gap, gap.k, "gap", gap.standard_error)
 
@@ -133,6 +146,7 @@ EXERCISES = [
             Mistake("base 10", "Use natural logarithms, as `np.log` does.", np.log10(4)),
             Mistake("wrong sign", "Data that is tighter than noise has a gap above 0.", -np.log(4)),
             Mistake("no logarithms", "The gap compares the logarithms of the costs.", 80),
+            Mistake("one decimal", "That is close. Give two decimals.", 1.4),
         ],
         hints=["Average log 40 and log 160. Then subtract the logarithm of the data's cost."],
     ),
@@ -294,6 +308,8 @@ EXERCISES = [
         hints=[
             "Plot a table before and after. Has any point moved?",
             "How many different orders does the function draw? How many does it need?",
+            "Make one generator, and draw from it for each column. A new one with the same seed "
+            "would repeat the same order.",
         ],
     ),
     Value(
@@ -312,6 +328,10 @@ EXERCISES = [
                 "Mass would decide a clustering of the raw table. Test each column on its own.",
                 "body_mass_g",
             ),
+            *[
+                Mistake("short name", "Spell it as it is in `measurements.columns`.", name)
+                for name in ("flipper", "flipper length", "flipper_length")
+            ],
         ],
         hints=["`measurements[[name]]`, with two pairs of brackets, is a table of one column."],
     ),
@@ -331,6 +351,7 @@ EXERCISES = [
         hints=[
             "The rule says 1 if the step from one centre to two helps no more than on noise.",
             "Two centres cut an even line's cost to a quarter. Which blobs are awkward to halve?",
+            "Put a blob just where the border between two centres would like to be.",
         ],
     ),
     Written(

@@ -1,16 +1,21 @@
 """Exercises 08 · Outliers."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import kmeans_lessons as kl
+from kmeans_lessons.inputs import Floats
 from kmeans_lessons.practice.kinds import ANY_KMEANS, Function, Mistake, Value, Written, within
 
 OUR_FENCES = ["kmeans_lessons.outliers", "kmeans_lessons.estimators"]
 
 
-def wild_table(rng, n, d):
+def wild_table(rng: Generator, n: int, d: int) -> NDArray:
     """Whole numbers, each column on its own scale, with a wild value at one end or both."""
     X = np.column_stack([rng.permutation(3 * n)[:n] * (j + 1) + 50 * j for j in range(d)])
     for j in range(d):
@@ -19,38 +24,38 @@ def wild_table(rng, n, d):
     return X
 
 
-def wild_tables(rng):
+def wild_tables(rng: Generator) -> Iterator[tuple]:
     for number, (n, d) in enumerate([(5, 2)] * 4 + [(9, 1), (9, 2), (10, 2), (12, 3), (40, 4)] * 3):
         yield (wild_table(rng, n, d).astype(int if number > 3 and number % 2 else float),)
 
 
-def posts(X, axis=0, reach=1.5):
+def posts(X: Floats, axis: int | None = 0, reach: float = 1.5) -> tuple[Floats, Floats]:
     q1, q3 = np.percentile(X, [25, 75], axis=axis, keepdims=True)
     return q1 - reach * (q3 - q1), q3 + reach * (q3 - q1)
 
 
-def clipped(X, **options):
+def clipped(X: Floats, **options: Any) -> Floats:
     return np.clip(X, *posts(X, **options))
 
 
-def inside(X):
+def inside(X: Floats) -> NDArray:
     return clipped(X) == X
 
 
-def around(X, middle, reach):
+def around(X: Floats, middle: Floats, reach: Floats) -> Floats:
     return np.clip(X, middle - reach, middle + reach)
 
 
-def iqr(X):
+def iqr(X: Floats) -> Floats:
     return np.subtract(*np.percentile(X, [75, 25], axis=0))
 
 
-def to_last_ordinary(X):
+def to_last_ordinary(X: Floats) -> Floats:
     ordinary = np.where(inside(X), X, np.nan)
     return np.clip(X, np.nanmin(ordinary, axis=0), np.nanmax(ordinary, axis=0))
 
 
-def winsorize_by_loops(X, method="iqr"):
+def winsorize_by_loops(X: Floats, method: str = "iqr") -> list[tuple]:
     columns = []
     for column in X.T:
         q1, q3 = np.quantile(column, 0.25), np.quantile(column, 0.75)
@@ -58,12 +63,12 @@ def winsorize_by_loops(X, method="iqr"):
     return list(zip(*columns, strict=True))
 
 
-def old_and_new(rng):
+def old_and_new(rng: Generator) -> Iterator[tuple]:
     for (X,) in wild_tables(rng):
         yield X.astype(float), wild_table(rng, 5, X.shape[1]).astype(float)
 
 
-def prepare_with_a_bug(old, new):
+def prepare_with_a_bug(old: Floats, new: Floats) -> Floats:
     """The new rows, winsorized and then standardised with what was learnt from the old ones."""
     q1, q3 = np.percentile(old, [25, 75], axis=0)
     lower, upper = q1 - 1.5 * (q3 - q1), q3 + 1.5 * (q3 - q1)
@@ -71,23 +76,29 @@ def prepare_with_a_bug(old, new):
     return (new - old.mean(axis=0)) / old.std(axis=0)
 
 
-def standardized(rows, like):
+def standardized(rows: Floats, like: Floats) -> Floats:
     return (rows - like.mean(axis=0)) / like.std(axis=0)
 
 
-def prepare_rows(old, new):
+def prepare_rows(old: Floats, new: Floats) -> Floats:
     return standardized(np.clip(new, *posts(old)), clipped(old))
 
 
-def columns(rng):
+def columns(rng: Generator) -> list[tuple]:
     return [(wild_table(rng, n, 1)[:, 0].astype(float),) for n in [5, 5, 5, 6, 7, 9, 12, 30] * 2]
 
 
-def scores(values, middle=np.median, origin=np.median, typical=np.median, factor=1.4826):
+def scores(
+    values: Floats,
+    middle: Callable = np.median,
+    origin: Callable = np.median,
+    typical: Callable = np.median,
+    factor: float = 1.4826,
+) -> Floats:
     return (values - middle(values)) / (factor * typical(np.abs(values - origin(values))))
 
 
-def points_and_centers(rng):
+def points_and_centers(rng: Generator) -> Iterator[tuple]:
     """No ties and no empty cluster, and a point on which the two distances disagree."""
     for n, d, k in [(5, 2, 2)] * 5 + [(8, 2, 2), (12, 3, 3), (25, 4, 3)] * 4:
         while True:
@@ -99,16 +110,22 @@ def points_and_centers(rng):
                 break
 
 
-def manhattan(X, centers):
+def manhattan(X: Floats, centers: Floats) -> Floats:
     return np.abs(X[:, None] - centers).sum(axis=2)
 
 
-def one_round(X, centers, distances=manhattan, summary=np.median, axis=0):
+def one_round(
+    X: Floats,
+    centers: Floats,
+    distances: Callable = manhattan,
+    summary: Callable = np.median,
+    axis: int | None = 0,
+) -> list[Floats]:
     labels = distances(X, centers).argmin(axis=1)
     return [summary(X[labels == j], axis=axis) for j in range(len(centers))]
 
 
-def hides_a_million(answer):
+def hides_a_million(answer: Any) -> Mistake | None:
     values = np.array(answer, dtype=float)
     if values.shape != (45,) or not (np.abs(values) < 1e100).all():
         return Mistake("wrong form", "Give one flat list of 45 numbers, each below 1e100.")
@@ -131,6 +148,11 @@ EXERCISES = [
             Mistake("one IQR", "Go one and a half IQRs beyond each quartile.", [-2, 19]),
             Mistake("stopped at zero", "A fence may be negative, even if no value is.", [0, 22.5]),
             Mistake("not sorted", "Sort the values before you count along them.", [-2, 22]),
+            Mistake(
+                "another book's quartiles",
+                "Some books leave the median out of both halves. NumPy counts it in both.",
+                [-7.5, 24.5],
+            ),
         ],
         hints=["Sort first. The quartiles are then the 3rd and the 7th of the nine values."],
     ),
@@ -296,6 +318,11 @@ EXERCISES = [
                 "factor on top",
                 "You multiply the score by 1.4826. Put brackets round what you divide by.",
                 partial(scores, factor=1 / 1.4826),
+            ),
+            Mistake(
+                "MAD on top",
+                "You multiply by the MAD, since `a / b * c` is `(a / b) * c`. Add brackets.",
+                partial(scores, typical=lambda distances: 1 / np.median(distances)),
             ),
             Mistake(
                 "sign lost",

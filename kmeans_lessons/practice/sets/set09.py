@@ -1,13 +1,18 @@
 """Exercises 09 · Shapes."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_clusters
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import (
     ANY_KMEANS,
     Function,
@@ -20,26 +25,33 @@ from kmeans_lessons.practice.kinds import (
 SIZES = [(3, 2)] * 4 + [(4, 2)] * 4 + [(5, 1), (6, 2), (8, 3), (14, 2)] * 3
 
 
-def distinct_points(rng):
+def distinct_points(rng: Generator) -> Iterator[tuple]:
     """Whole numbers, so that tied distances are common and exact."""
     for n, d in SIZES:
         cells = rng.choice(9**d, n, replace=False)
         yield (np.column_stack(np.unravel_index(cells, [9] * d)).astype(float),)
 
 
-def with_scale_neighbor(rng):
+def with_scale_neighbor(rng: Generator) -> list[tuple]:
     return [(X, int(rng.integers(1, min(len(X), 4)))) for (X,) in distinct_points(rng)]
 
 
-def manhattan(X):
+def manhattan(X: Floats) -> Floats:
     return cdist(X, X, "cityblock")
 
 
-def nearer(d):
+def nearer(d: Floats) -> NDArray:
     return (d[:, None, :] < d[:, :, None]).sum(axis=2)
 
 
-def kromd(X, scale_neighbor, distance=manhattan, rank=nearer, both=np.add, exponent=None):
+def kromd(
+    X: Floats,
+    scale_neighbor: int,
+    distance: Callable = manhattan,
+    rank: Callable = nearer,
+    both: Callable = np.add,
+    exponent: Callable | None = None,
+) -> Floats:
     """KROMD, with a place to swap in each thing that can go wrong."""
     d = distance(X)
     s = np.sort(d)[:, scale_neighbor]
@@ -47,31 +59,31 @@ def kromd(X, scale_neighbor, distance=manhattan, rank=nearer, both=np.add, expon
     return both(rank(d), rank(d).T) * np.exp(power)
 
 
-def kromd_by_loops(X, scale_neighbor):
+def kromd_by_loops(X: Floats, scale_neighbor: int) -> list[list[float]]:
     lists = [sorted(np.abs(X - a).sum(axis=1)) for a in X]
 
-    def pair(a, b):
+    def pair(a: int, b: int) -> float:
         d, scales = np.abs(X[a] - X[b]).sum(), lists[a][scale_neighbor] * lists[b][scale_neighbor]
         return (lists[a].index(d) + lists[b].index(d)) / np.exp(-d * d / scales)
 
     return [[pair(a, b) for b in range(len(X))] for a in range(len(X))]
 
 
-def slanted_clouds(rng):
+def slanted_clouds(rng: Generator) -> Iterator[tuple]:
     for n, d in [(5, 2)] * 4 + [(8, 2), (12, 3), (40, 4)] * 3:
         while True:
             X = (rng.normal(size=(n, d)) @ rng.normal(0, 4, (d, d)) + 20).round()
-            if np.linalg.eigvalsh(np.cov(X.T))[0] > 2 and abs(np.corrcoef(X.T)[0, 1]) > 0.4:
+            if np.linalg.eigvalsh(np.cov(X.T))[0] > 2 and abs(np.corrcoef(X.T).flat[1]) > 0.4:
                 yield (X,)
                 break
 
 
-def principal(X, power, center=True):
+def principal(X: Floats, power: float, center: bool = True) -> Floats:
     variances, directions = np.linalg.eigh(np.cov(X.T))
     return (X - center * X.mean(axis=0)) @ directions / variances**power
 
 
-def is_white(got, X):
+def is_white(got: Any, X: Floats) -> Mistake | None:
     """Any turn of the answer is as good, and so is dividing by n or by n - 1."""
     Z = np.array(got, dtype=float)
     if Z.shape != X.shape or not np.isfinite(Z).all():
@@ -90,25 +102,34 @@ def is_white(got, X):
     return None
 
 
-def stepping_stones(rng):
+def stepping_stones(rng: Generator) -> Iterator[tuple]:
     """Radii that no distance between whole-number points can equal."""
+    for n in (6, 30):  # a chain listed from its far end, which a sweep or two cannot label
+        yield np.outer([0, *range(n - 1, 0, -1)], [2.0, 0.0]), 2.3
     for n in [4] * 5 + [6] * 5 + [10, 16, 30] * 4:
         X = rng.integers(0, 2 + int(3 * n**0.5), (n, 2)).astype(float)
         yield X, float(rng.choice([2.3, 2.9, 3.3]))
 
 
-def islands(X, radius, metric="euclidean"):
+def islands(X: Floats, radius: float, metric: str = "euclidean") -> Labels:
     return connected_components(cdist(X, X, metric) < radius)[1]
 
 
-def islands_in_one_pass(X, radius):
+def islands_in_one_pass(X: Floats, radius: float) -> Labels:
     labels = np.full(len(X), -1)
     for i in range(len(X)):
         labels[cdist(X[[i]], X)[0] < radius] = i if labels[i] < 0 else labels[i]
     return labels
 
 
-def graphs(rng):
+def islands_in_one_sweep(X: Floats, radius: float) -> Labels:
+    labels = np.arange(len(X))
+    for near in cdist(X, X) < radius:
+        labels[near] = labels[near].min()
+    return labels
+
+
+def graphs(rng: Generator) -> Iterator[tuple]:
     for n, k in [(3, 2)] * 3 + [(4, 2), (6, 2), (7, 3), (12, 4)] * 3:
         while True:
             half = np.triu(rng.integers(1, 10, (n, n)), 1).astype(float)
@@ -117,19 +138,19 @@ def graphs(rng):
                 break
 
 
-def balance(weights):
+def balance(weights: Floats) -> Floats:
     return weights / np.sqrt(np.outer(weights.sum(axis=1), weights.sum(axis=1)))
 
 
-def unit_rows(table):
+def unit_rows(table: Floats) -> Floats:
     return table / np.linalg.norm(table, axis=1, keepdims=True)
 
 
-def patterns(weights):
+def patterns(weights: Floats) -> Floats:
     return np.linalg.eigh(balance(weights)).eigenvectors
 
 
-def to_sphere_with_bugs(weights, k):
+def to_sphere_with_bugs(weights: Floats, k: int) -> Floats:
     """The graph's k slowest patterns, with each point's row scaled to length one."""
     totals = weights.sum(axis=1)
     balanced = weights / np.sqrt(np.outer(totals, totals))
@@ -137,12 +158,12 @@ def to_sphere_with_bugs(weights, k):
     return patterns / np.linalg.norm(patterns, axis=0, keepdims=True)
 
 
-def same_but_turned(got, want):
+def same_but_turned(got: Any, want: Any) -> bool:
     got, want = np.array(got, dtype=float), np.array(want, dtype=float)
     return got.shape == want.shape and np.allclose(got @ got.T, want @ want.T, atol=1e-6)
 
 
-def prefers_the_farther(answer):
+def prefers_the_farther(answer: Any) -> Mistake | None:
     X = np.array(answer, dtype=float)
     if X.ndim != 1 or not 3 <= len(set(X)) == len(X) <= 6 or not (np.abs(X) < 1e100).all():
         return Mistake("wrong form", "Give one flat list of 3 to 6 different numbers.")
@@ -346,11 +367,14 @@ EXERCISES = [
                 "You join neighbours, but not the neighbours of neighbours.",
                 lambda X, radius: (cdist(X, X) < radius).argmax(axis=1),
             ),
-            Mistake(
-                "one pass only",
-                "When a point links two labelled groups, every member of one must change label.",
-                islands_in_one_pass,
-            ),
+            *[
+                Mistake(
+                    "one pass only",
+                    "When a point links two labelled groups, all of one group must change label.",
+                    attempt,
+                )
+                for attempt in (islands_in_one_pass, islands_in_one_sweep)
+            ],
             Mistake(
                 "squared distance",
                 "You compare a squared distance with a radius that is not squared.",
