@@ -61,7 +61,8 @@ print(f"relabelled: {np.mean(before.labels != after.labels):.1%}")
 # %% [markdown]
 # Fewer than one in a hundred. That assign measured over four million distances, and nearly all of
 # them confirmed what we already knew.
-#
+
+# %% [markdown]
 # ## Skip what cannot have changed
 #
 # A point is 2 from its own centre, and 7 from the next nearest. Call the difference, 5, its
@@ -206,7 +207,8 @@ for method in (kl.kmeans, kl.minibatch_kmeans):
 # k-means gives the five a cluster. Mini-batch chose its start from a sample that missed them, and a
 # rare visit cannot drag a centre away from thousands of earlier wins. When rare rows are the point,
 # look at every row.
-#
+
+# %% [markdown]
 # ## Bisecting: two centres at a time
 #
 # That was an attack on $n$. **Bisecting k-means** goes after $k$. Begin with one cluster, and split
@@ -321,7 +323,8 @@ print(pd.crosstab(blocs.labels, house["party"], rownames=["cluster"]))
 # They match for 158 + 212 = 370 of the 435 members, or 85%. The misses are lopsided: 55 Democrats
 # are nearer to the Republicans' ballot, and only 10 Republicans to the Democrats'. The clusters
 # describe how people voted, which is not quite what they were called.
-#
+
+# %% [markdown]
 # ## Which one, when?
 #
 # | You have | Use | The price |
