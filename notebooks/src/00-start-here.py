@@ -5,7 +5,8 @@
 # you write those rules, watch them work, break them, and mend them. You need basic Python and a
 # little NumPy.
 #
-# **Choose a route.** *One lecture:* 02, then the first half of 04. *A short course:* 01 to 08, then 12. *All of it:* in order, at about an hour a lesson. Each lesson links to exercises that
+# **Choose a route.** *One lecture:* 02, then the first half of 04. *A short course:* 01 to 08,
+# then 12. *All of it:* in order, at about an hour a lesson. Each lesson links to exercises that
 # check your answers.
 #
 # | The algorithm | Using it well | Beyond round blobs | At work |
@@ -16,13 +17,15 @@
 # | [04 · Starting well](04-starting-well.ipynb) | [08 · Outliers](08-outliers.ipynb) | | [15 · Your own data](15-your-own-data.ipynb) |
 #
 # Keep these to hand: the [cheat sheet](../docs/cheat-sheet.md), the [glossary](../docs/glossary.md)
-# and the [package's functions](../docs/api.md). Lecturers: see [teaching](../docs/teaching.md).
+# and the [package's functions](../docs/api.md). Lecturers: see the repository's `docs/teaching.md`.
 #
-# **Try it now.** Click the cell below and press Shift+Enter. Then press play, or drag a centre. In
-# any lesson, *Run ▸ Run All Cells* brings the pictures to life.
+# **Try it now.** Click the code below and press Shift+Enter. Then press **Play**, under the
+# picture, and watch three crosses find the groups among 342 penguins. In any lesson, *Run ▸ Run All
+# Cells* brings the pictures to life.
 
 # %%
 from kmeans_lessons import data
 from kmeans_lessons.display import player
 
-player(data.penguins()[["flipper_length_mm", "bill_length_mm"]], [[175, 35], [180, 55], [190, 40]])
+penguins = data.penguins()[["flipper_length_mm", "bill_length_mm"]]
+player(penguins, centers=[[175, 35], [180, 55], [190, 40]])

@@ -52,7 +52,8 @@ geyser.head()
 # ## Alike means near
 #
 # Call two points alike when the straight line between them is short. Pythagoras gives its length:
-# take the difference in each feature, square, add up, and take the root. It works for any $d$.
+# take the difference in each feature, square, add up, and take the root. It works for any $d$. From
+# (1, 1) to (4, 5) the differences are 3 and 4, so the **distance** is $\sqrt{9 + 16} = 5$.
 
 # %%
 a, b = np.array([1, 1]), np.array([4, 5])
@@ -66,7 +67,7 @@ print(np.sqrt(((a - b) ** 2).sum()))
 # choice.
 
 # %%
-X = (geyser - geyser.mean()) / geyser.std(ddof=0)
+X = (geyser - geyser.mean()) / geyser.std(ddof=0)  # ddof=0: the same sd as NumPy's
 X.columns = ["eruption (sd from the mean)", "wait (sd from the mean)"]
 X.head(3).round(2)
 
@@ -92,17 +93,21 @@ X.head(3).round(2)
 #
 # $$\text{WCSS} = \sum_{i=1}^{n} \lVert x_i - \mu_{c_i} \rVert^2$$
 #
-# Squaring makes one big miss cost more than several small ones. It also makes the best centres easy
-# to find, as lesson 03 shows.
+# The $\sum$ says "add up over all the points", and $\mu_{c_i}$ is point $i$'s own centre. Squaring
+# makes one miss of 4 cost more than four misses of 1. It also makes the best centre for a cluster
+# easy to find, as you are about to see.
 
 
 # %%
 def cost(points, centers):
     """Add up each point's squared distance to its nearest centre."""
-    return sum(min(((point - center) ** 2).sum() for center in centers) for point in points)
+    total = 0
+    for point in points:
+        total += min(((point - center) ** 2).sum() for center in centers)
+    return total
 
 
-line = np.array([[0], [2], [7], [12]])
+line = np.array([[0], [2], [7], [12]])  # four points, with one feature each
 print(cost(line, [[1], [9]]))
 
 # %% [markdown]
@@ -115,7 +120,7 @@ for place in [8, 9, 9.5, 10, 12]:
 
 # %% [markdown]
 # The best place is 9.5, the mean of 7 and 12. The best centres are always the means of their
-# clusters, and there are $k$ of them: hence the name.
+# clusters (lesson 03 proves it), and there are $k$ of them: hence the name.
 #
 # **The k-means problem:** given the points and a number $k$, find the $k$ centres with the lowest
 # WCSS.
@@ -126,8 +131,8 @@ for place in [8, 9, 9.5, 10, 12]:
 # Now it is your turn, on the geyser. The line from each point to its centre is the distance that
 # gets squared.
 #
-# > **Try it.** Drag the two centres to get the lowest cost that you can, then reveal the
-# > algorithm's answer. How close did you get? Does a centre do best on top of a point?
+# > **Try it.** Drag the two centres, the crosses, to get the lowest cost that you can. Then press
+# > **Reveal the answer**. How close did you get? Does a centre do best on top of a point?
 
 # %%
 challenge(X, k=2)
@@ -136,7 +141,7 @@ challenge(X, k=2)
 # <details><summary>What you should find</summary>
 #
 # The algorithm scores 79.6, and with care you can get within 1% of that. Each centre does best at
-# the balance point of its group, whether or not an eruption happens to be there.
+# the mean, the balance point of its group, whether or not an eruption happens to be there.
 #
 # </details>
 #
@@ -152,9 +157,9 @@ challenge(X, k=5)
 # <details><summary>What you should find</summary>
 #
 # The larger group, at the top right, deserves three: that can reach 34.3, and the other way only
-# about 38.5. Notice that you can reach an arrangement where every small move makes things worse,
-# although carrying a centre to the other group would help. The algorithm gets stuck in just this
-# way.
+# 38.4. Notice that you can reach an arrangement where every small move makes things worse, although
+# carrying a centre to the other group would help. The algorithm can get stuck in just this way, so
+# the game gives it 30 tries.
 #
 # </details>
 #
@@ -168,7 +173,8 @@ challenge(X, k=5)
 # each cluster, back in minutes. (`groupby` splits a table's rows by their labels.)
 
 # %%
-*_, result = kl.lloyd_steps(X, kl.random_centers(X, 2, random_state=0))  # keep the last step
+start = kl.random_centers(X, k=2, random_state=0)
+result = list(kl.lloyd_steps(X, start))[-1]  # run the algorithm, and keep its last step
 geyser.groupby(result.labels).mean().round(1)
 
 # %% [markdown]
@@ -184,8 +190,9 @@ geyser.groupby(result.labels).mean().round(1)
 # Another method has a confusingly similar name. **k-nearest neighbours** is supervised: it labels a
 # new point by a vote among the $k$ nearest points *whose labels are already known*.
 #
-# > **Try it.** Move $k$ from 1 to 6. What does $k$ count on the left, and what on the right? Which
-# > side would have nothing to go on if we took the given colours away?
+# > **Try it.** The star is a new eruption, with no label yet. Move $k$ from 1 to 6. What does $k$
+# > count on the left, and what on the right? Which side would have nothing to go on if we took the
+# > given colours away?
 
 # %%
 show.two_meanings_of_k(X, given_labels=geyser["eruption_min"] > 3)
@@ -195,7 +202,8 @@ show.two_meanings_of_k(X, given_labels=geyser["eruption_min"] > 3)
 #
 # On the left, $k$ counts clusters, and the colours are the method's *output*. On the right, $k$
 # counts voters, and there are always two colours because they are its *input*: we gave it labels,
-# by calling an eruption long if it lasted over three minutes. Without them it could do nothing.
+# by calling an eruption long if it lasted over three minutes. Without them the star would have
+# nobody to ask. An even $k$ can tie, which leaves the star white.
 #
 # </details>
 
@@ -222,7 +230,7 @@ show.three_tables()
 # %% [markdown]
 # Within those limits it is fast, simple and very widely used. You will use it to sort customers
 # into segments, group texts by topic, reduce a photograph to a few colours, flag faulty sensor
-# readings and find the layers of rock in an oil well.
+# readings and look for the layers of rock in an oil well.
 
 # %% [markdown]
 # ## Quiz

@@ -3,8 +3,9 @@
 #
 # **How can three badly placed centres find their own way to the groups?**
 #
-# Here are 342 penguins from Antarctica, each measured twice. We drop three centres at the far left,
-# where they are of little use. Nobody moves them by hand, yet they end up as you see on the right.
+# Here are 342 penguins from Antarctica, with their flippers and bills measured in millimetres. We
+# drop three centres at the far left, where they are of little use. Nobody moves them by hand, yet
+# they end up as you see on the right.
 
 # %%
 import numpy as np
@@ -39,7 +40,8 @@ show.before_and_after(penguins, bad_start)
 #
 # Each problem needs the other's answer. Stuart Lloyd's way out, in 1957, was to guess the centres
 # and then take turns. That is **Lloyd's algorithm**, and it is what people mean by "running
-# k-means".
+# k-means". The guess is the **start**. An assign or an update is a **half-step**, and one of each
+# makes a **round**.
 
 # %% [markdown]
 # ## By hand
@@ -54,7 +56,8 @@ show.five_points(points, start)
 # %% [markdown]
 # > **Predict.** Which centre is nearest to each point? If each centre then moves to the mean of its
 # > points, where does it land?
-#
+
+# %% [markdown]
 # Take C, at (4, 2). Its squared distance to centre 0 is $4^2 + 0^2 = 16$, and to centre 1 it is
 # $1^2 + 0^2 = 1$. We can skip the square root, since the nearest centre is the same either way. Do
 # the other four, then check your table: a row for each point, a column for each centre.
@@ -89,9 +92,9 @@ show.half_steps(points, start)
 # %% [markdown]
 # ## In code
 #
-# The code can read just like the English. The points are the rows of a table `X`, and `centers` has
-# a row for each of the $k$ centres. First, one point's nearest centre. `argmin` gives the position
-# of the smallest value, and on a tie it gives the first.
+# The code can read just like the English. The points are the rows of a NumPy array `X`, and
+# `centers` has a row for each of the $k$ centres. First, one point's nearest centre. `argmin` gives
+# the position of the smallest value, and on a tie it gives the first.
 
 
 # %%
@@ -135,7 +138,8 @@ def lloyd(X, centers):
             return centers, labels
 
 
-print(*lloyd(points, start), sep="\n")
+centers, labels = lloyd(points, start)
+print("centres", centers.tolist(), "  labels", labels)
 
 # %% [markdown]
 # That is the whole algorithm, and nothing in it cares that our points have two features. In
@@ -147,11 +151,12 @@ print(*lloyd(points, start), sep="\n")
 # %% [markdown]
 # ## Watch it run
 #
-# The player below calls the `assign` and `update` that you have just defined. Each press of the
-# step button does half a round: one assign, or one update.
+# The player below calls the `assign` and `update` that you have just defined. Each press of
+# **Step** does one half-step, and **Play** runs to the end.
 #
-# > **Try it.** Before each press, say what will change: the colours or the centres. How much of the
-# > work is done after three updates? Then drag a centre somewhere else and play the run again.
+# > **Try it.** Press **Step** again and again. Before each press, say what will change: the colours
+# > or the centres. How much of the work is done after three updates? Then drag a centre somewhere
+# > else and press **Play**.
 
 # %%
 player(penguins, bad_start, assign=assign, update=update)
@@ -159,9 +164,9 @@ player(penguins, bad_start, assign=assign, update=update)
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# An assign changes only colours, and an update moves only centres. Both push the cost down. Three
-# updates take it from 121,254 to 16,035, which is 98% of the whole fall. The last four updates
-# settle the fate of a few penguins on the borders.
+# An assign changes only colours, and an update moves only centres. Both push the cost down. By
+# *Assign 4*, after three updates, it has gone from 121,254 to 16,035, which is 98% of the whole
+# fall. The last four updates settle the fate of a few penguins on the borders.
 #
 # </details>
 #
@@ -171,11 +176,13 @@ player(penguins, bad_start, assign=assign, update=update)
 # %% [markdown]
 # ## Every centre has a territory
 #
-# The tinted regions in the player are **Voronoi cells**. A centre's cell is all the places that are
-# nearer to it than to any other centre. To assign a point is to ask whose cell it is in.
+# The tinted regions that appear as the player runs are **Voronoi cells**. A centre's cell is all
+# the places that are nearer to it than to any other centre. To assign a point is to ask whose cell
+# it is in.
 #
-# > **Try it.** Swing centre 1 round centre 0, and move it in and out. Where does the border cross
-# > the dotted line that joins them, and at what angle? Add a third centre. Can you bend a border?
+# > **Try it.** Use the sliders to swing centre 1 round centre 0, and to move it in and out. Where
+# > does the border cross the dotted line that joins them, and at what angle? Add a third centre.
+# > Can you bend a border?
 
 # %%
 show.territories()
@@ -196,17 +203,18 @@ show.territories()
 # %% [markdown]
 # ## The package's version
 #
-# From here on we use `kmeans_lessons`, which we imported as `kl`. Its `assign` is yours, except
-# that it measures from one centre to all the points at once, which NumPy does much faster than a
-# loop over points. The `as_...` calls only check the input.
+# From here on we use `kmeans_lessons`, which we imported as `kl`. Its `assign` works like yours,
+# except that it measures from one centre to all the points at once, which NumPy does much faster
+# than a loop over points. The `as_...` calls only check the input, and notes such as `: ArrayLike`
+# say what kind of value is meant.
 
 # %%
 show_source(kl.squared_distances, kl.assign)
 
 # %% [markdown]
-# Its loop, `kl.lloyd_steps`, hands you every step on the way instead of only the last. Each step
-# has `.centers`, `.labels` and `.cost`. The player is a replay of this one list, which is why each
-# frame follows from the one before.
+# Its loop, `kl.lloyd_steps`, hands you the whole run, which `list` collects. There is one item for
+# each assign, with its `.centers`, `.labels` and `.cost`. These are the costs that you saw in the
+# player. (`np.bincount` counts the points with each label.)
 
 # %%
 steps = list(kl.lloyd_steps(penguins, bad_start))
@@ -221,9 +229,9 @@ for updates, step in enumerate(steps):
 show.against_species(steps[-1].labels, data.penguins()["species"])
 
 # %% [markdown]
-# Each cluster is mostly one species. Name each cluster after its commonest species, and you are
-# right about 111 + 54 + 122 = 287 of the 342 birds. That is 84%, from two measurements and two
-# rules. [Lesson 05](05-scaling-and-scikit-learn.ipynb) looks into the rest.
+# Each cluster is mostly one species. Name each cluster after its commonest species, and 111 + 54 +
+# 122 = 287 of the 342 birds get the right name. That is 84%, from two measurements and two rules.
+# [Lesson 05](05-scaling-and-scikit-learn.ipynb) looks into the rest.
 
 # %% [markdown]
 # ## Make it fail
@@ -232,9 +240,9 @@ show.against_species(steps[-1].labels, data.penguins()["species"])
 # chosen at random. The **seed** is the number that fixes those random choices: the same seed always
 # gives the same start.
 #
-# > **Try it.** Keep the five blobs and $k = 5$. Play seeds 0 to 5, and note the final cost of each.
-# > Do they all end in the same place? Then try the two moons with $k = 2$. Can any seed separate
-# > them?
+# > **Try it.** Keep the five blobs, $k = 5$ and random starts. Move **Seed** from 0 to 5, pressing
+# > **Play** each time, and note the final costs. Do they all end in the same place? Then try the
+# > two moons with $k = 2$. Can any seed separate them?
 
 # %%
 tables = {"Five blobs": samples.five_blobs(), "Two moons": samples.moons(), "Penguins": penguins}
@@ -243,16 +251,17 @@ playground(tables, k=5)
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# Some seeds find the five blobs. Others converge with two centres sharing one blob, while another
-# centre is stretched over two, at a much higher cost. A better start would cure that.
+# Four of the seeds find the five blobs, at a cost of 494. Seeds 3 and 4 converge with two centres
+# sharing one blob, while another centre is stretched over two, at three times the cost. A better
+# start would cure that.
 #
 # No start cures the moons. With two centres there is one straight border, and no straight line
 # separates them.
 #
 # </details>
 #
-# These are two different failures. Lessons 03 and 04 deal with the first, and lesson 09 with the
-# second.
+# So k-means can fail in two ways. Lessons 03 and 04 deal with unlucky starts, and lesson 09 with
+# awkward shapes.
 
 # %% [markdown]
 # ## Quiz
@@ -274,8 +283,8 @@ playground(tables, k=5)
 # **2. What changes during an assign?**
 #
 # - [ ] The points move towards their centres. :: The points are the data. They never move.
-# - [ ] Each centre takes an equal share of the points. :: Nothing balances the sizes. The first
-#   assign above gave one centre nearly all the penguins.
+# - [ ] Each centre takes an equal share of the points. :: Nothing balances the sizes. Our first
+#   assign gave one centre 321 of the 342 penguins.
 # - [x] Only the labels. :: The centres stand still while each point picks the nearest.
 
 # %% [markdown]

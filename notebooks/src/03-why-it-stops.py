@@ -60,8 +60,8 @@ show.slide_the_centre(cluster)
 # <details><summary>What you should find</summary>
 #
 # The bowl is lowest at 3, the mean, where the cost is 38. Being 1 away adds 3, and being 2 away
-# adds 12: the number of points, times the miss squared. Without squaring, the lowest place is 1,
-# the median.
+# adds 12: the number of points, times the miss squared. Without squaring, the lowest place is 1:
+# the middle point, or median.
 #
 # </details>
 #
@@ -123,7 +123,8 @@ print([1 / 2**step for step in range(8)], "and so on, for ever")
 # 1. After an update, the centres are the clusters' means. So the labels alone decide the cost.
 # 2. If an update moves no centre, the next assign changes no label, and the run ends.
 # 3. Otherwise the cost has strictly fallen, so no earlier labelling can ever come back.
-# 4. There are at most $k^n$ labellings, and the run cannot visit one twice. So it ends.
+# 4. With $k$ choices for each of $n$ points, there are only $k^n$ labellings. The run cannot visit
+#    one twice, so it ends.
 #
 # > **Predict.** For 342 penguins and $k = 3$, the limit $3^{342}$ has 164 digits. How many updates
 # > does a run really take?
@@ -143,15 +144,17 @@ print(f"fewest {min(updates)}, median {np.median(updates):.0f}, most {max(update
 #
 # Nothing in that proof says that the last labelling is the best. Take the four corners of a
 # rectangle, 4 wide and 2 high. With $k = 2$ there are so few labellings that we can try them all.
-# (We fix the first point's label at 0, since swapping the two names changes nothing.)
+# Swapping the two names changes nothing, so we give the first corner label 0, and `product` lists
+# the choices for the rest. `kl.update` is the package's update, and `kl.wcss` is the cost.
 
 # %%
 corners = np.array([[0, 0], [0, 2], [4, 0], [4, 2]])
-for rest in list(product([0, 1], repeat=3))[1:]:
+for rest in list(product([0, 1], repeat=3))[1:]:  # skip 0, 0, 0: that is one cluster
     labels = np.array([0, *rest])
     centers = kl.update(corners, labels, 2)
     stuck = np.array_equal(kl.assign(corners, centers), labels)
-    print(labels, f"cost {kl.wcss(corners, labels, centers):4.1f}", "<- stops here" * stuck)
+    cost = kl.wcss(corners, labels, centers)
+    print(labels, f"cost {cost:4.1f}", "<- stops here" if stuck else "")
 
 # %% [markdown]
 # The algorithm can stop at left and right, with cost 4. But it can also stop at top and bottom,
@@ -183,8 +186,8 @@ show.rectangle()
 #
 # The rectangle is a special case, built to make a point. But ordinary data has traps too.
 #
-# > **Try it.** This start reaches the best cost, 494. Drag the centres so that the run ends above
-# > 1,500. Can you do it by moving only one?
+# > **Try it.** Press **Play**: this start reaches the best cost, 494. Now drag the centres so that
+# > the run ends above 1,500. Can you do it by moving only one?
 
 # %%
 player(blobs, [[-1, 1], [2, 6], [7, 4], [14, 7], [17, 2]])
@@ -208,7 +211,7 @@ player(blobs, [[-1, 1], [2, 6], [7, 4], [14, 7], [17, 2]])
 # > **Predict.** What will the `update` that we wrote in lesson 02 do?
 
 # %%
-line, far_start = np.array([[0], [1], [10], [11]]), [[0], [10], [100]]
+line, far_start = np.array([[0], [2], [10], [11]]), [[0], [10], [100]]
 print("points in each cluster:", np.bincount(kl.assign(line, far_start), minlength=3))
 
 # %% [markdown]
@@ -216,16 +219,17 @@ print("points in each cluster:", np.bincount(kl.assign(line, far_start), minleng
 # it ruins every later step. Leaving the centre at 100 is little better: you asked for three
 # clusters, and would get two.
 #
-# Our rule is that **an empty cluster takes the point that is farthest from its own centre**. That
-# point's term in the cost drops to zero, so the proof still stands.
+# Our rule is that **an empty cluster takes the point that is farthest from its own centre**. Here
+# that is the point at 2. Its term in the cost drops to zero, so the proof still stands.
 
 # %%
 for step in kl.lloyd_steps(line, far_start):
-    print(f"centres {step.centers.ravel()!s:16}  labels {step.labels}  cost {step.cost}")
+    print(f"labels {step.labels}   cost {step.cost}   centres {step.centers.tolist()}")
 
 # %% [markdown]
-# You can now read every line of the package's loop. `yield` hands one step to the caller, and
-# carries on from there when asked for the next.
+# Here is the package's loop. Start reading at the blank line: it is your `lloyd` from lesson 02,
+# with the limit `max_iter`, and our rule as `refill_empty`. `yield` hands one step to the caller,
+# and carries on from there when asked for the next.
 
 # %%
 show_source(kl.lloyd_steps)

@@ -30,11 +30,13 @@ show.two_starts(blobs, kl.random_centers(blobs, 8, 1), kl.kmeans_plus_plus(blobs
 # %% [markdown]
 # ## The trouble with luck
 #
-# Choosing the starting centres is called **seeding**. So far we have seeded with $k$ random points.
+# Choosing the starting centres is called **seeding**. (The *seed* is still just the number that
+# fixes the random choices.) So far we have seeded with $k$ random points.
 #
 # > **Predict.** There are eight equal blobs, and we pick eight points at random. What is the chance
 # > of getting one from each blob: about 1 in 4, 1 in 40, or 1 in 400?
-#
+
+# %% [markdown]
 # The first pick can land anywhere. The second must miss one blob, which has a chance of about 7/8.
 # The third must miss two, and so on, until the last has just one blob left to hit.
 
@@ -57,7 +59,10 @@ def final_costs(X, k, seeding):
 
 costs = {"random": final_costs(blobs, 8, kl.random_centers)}
 good_enough = 1.01 * costs["random"].min()
-print(f"successes: {np.mean(costs['random'] < good_enough):.0%}")
+print(f"successes: {np.mean(costs['random'] < good_enough):.1%}")
+
+# %% [markdown]
+# Three runs in four end in a trap.
 
 # %% [markdown]
 # ## First idea: go as far as you can
@@ -103,8 +108,8 @@ show.start_and_end(with_strays, farthest_first(with_strays, 8, seed=0))
 # ## k-means++: hold a lottery
 #
 # Give every point $D^2$ tickets, and draw the next centre. A far point holds many tickets, but a
-# whole unclaimed blob holds more than one stray does. This is **k-means++**, published by David
-# Arthur and Sergei Vassilvitskii in 2007.
+# whole unclaimed blob usually holds more than one stray does. This is **k-means++**, published by
+# David Arthur and Sergei Vassilvitskii in 2007.
 #
 # > **Predict.** The points are 0, 1, 2 and 5, and the first centre is at 0. What is the chance that
 # > 5 is drawn next?
@@ -144,7 +149,7 @@ show.lottery(blobs, plus_plus)
 #
 # A blob that gets a centre all but vanishes from the lottery. The winner is seldom the very
 # farthest point. And the last draw is the riskiest: the seven claimed blobs each hold only a few
-# tickets, but together they can hold a good share.
+# tickets, but together they hold from 18% to 59% of them, depending on the seed.
 #
 # </details>
 #
@@ -162,19 +167,21 @@ costs["greedy k-means++"] = final_costs(blobs, 8, greedy)
 show.where_runs_end(costs, good_enough)
 
 # %% [markdown]
-# The costs come in clumps, because each clump is one kind of mistake: one pair of blobs merged, or
-# two pairs. Better seeding moves runs into the leftmost clump. It does not move them all.
+# The costs come in clumps: all eight blobs found, one pair merged, two pairs merged. Better seeding
+# moves runs into the leftmost clump. It does not move them all.
 #
-# And the strays? The lottery is seldom fooled by them.
+# And the strays? Farthest-first always falls for them. The plain lottery often does, and the greedy
+# one seldom.
 
 # %%
-for seeding in [farthest_first, greedy]:
-    typical = np.median(final_costs(with_strays, 8, seeding))
-    print(f"{seeding.__name__:15} median cost {typical:,.0f}")
+strays = with_strays[-3:]
+for seeding in [farthest_first, plus_plus, greedy]:
+    fooled = [d_squared(strays, seeding(with_strays, 8, seed)).min() == 0 for seed in range(200)]
+    print(f"{seeding.__name__:14} puts a centre on a stray in {sum(fooled):3} starts of 200")
 
 # %% [markdown]
-# > **Try it.** Play a few seeds with each kind of seeding. Besides the final cost, compare how far
-# > the centres have to travel, and how many steps they take.
+# > **Try it.** Play a few seeds with each choice of **Seeding**. Besides the final cost, compare
+# > how far the centres have to travel, and how many steps they take.
 
 # %%
 playground({"Eight blobs": blobs, "With three strays": with_strays}, k=8, seeding="k-means++")
@@ -209,8 +216,9 @@ show.restarts({name: np.mean(ends < good_enough) for name, ends in costs.items()
 # </details>
 #
 # `kl.kmeans` puts all this together: greedy k-means++, ten starts, and the best one kept. It runs
-# compiled code, so the very first call on your computer takes a few seconds. Give it a seed, as
-# `random_state`, to get the same answer each time.
+# compiled code, so the very first call on your computer takes a few seconds. `init` names the
+# seeding and `n_init` is the number of starts. Give it a seed, as `random_state`, to get the same
+# answer each time.
 
 # %%
 kl.kmeans(blobs, 8, random_state=0)
@@ -229,24 +237,26 @@ for init, n_init in [("random", 1), ("k-means++", 1), ("k-means++", 10)]:
     ends = [kl.kmeans(digits, 10, init, n_init, random_state=seed).cost for seed in range(30)]
     print(f"{init:10} best of {n_init:2}:  median {np.median(ends):,.0f}  worst {max(ends):,.0f}")
 
+# %% [markdown]
+# One k-means++ start does no better than a random one. These clusters overlap, so there is no far,
+# unclaimed blob for the lottery to find. Restarts still help: they protect you from the worst
+# endings. Here are the centres of the best of ten starts.
+
 # %%
 show.as_images(kl.kmeans(digits, 10, random_state=0).centers)
 
 # %% [markdown]
-# One k-means++ start does no better than a random one. These clusters overlap, so there is no far,
-# unclaimed blob for the lottery to find. Restarts still help: they protect you from the worst
-# endings.
-#
 # The centres are recognisable, although the algorithm has never heard of digits. But where is the
 # 8? One smudged centre holds about a hundred 1s and a hundred 8s. Is that a bad start too?
 
 # %% [markdown]
 # ## When the start is not to blame
 #
-# There is a way to find out whenever you know the answer that you wanted: work out its cost. Here
-# are a large group and a small one, where the answer is plain.
+# There is a way to find out whenever you know the answer that you wanted: work out its cost. Take a
+# wide group of 600 points and, well clear of it, a tight group of 20.
 #
-# > **Predict.** k-means gets this wrong. Will 100 restarts put it right?
+# > **Predict.** One run of k-means, with $k = 2$, fails to separate them. Will 100 restarts put it
+# > right?
 
 # %%
 X, truth = show.large_and_small()
@@ -264,9 +274,9 @@ print(f"the true digits {kl.wcss(digits, true_digit, kl.update(digits, true_digi
 print(f"k-means         {kl.kmeans(digits, 10, random_state=0).cost:,.0f}")
 
 # %% [markdown]
-# So there are two ways to get a bad result. If a better clustering has a *lower* cost, the search
-# failed: restart. If it has a *higher* cost, you asked the wrong question, and must change the
-# features, $k$ or the method. The rest of the course is about asking better questions.
+# So there are two ways to get a bad result. If the clustering that you want has a *lower* cost, the
+# search failed: restart. If it has a *higher* cost, you asked the wrong question, and must change
+# the features, $k$ or the method. The rest of the course is about asking better questions.
 
 # %% [markdown]
 # ## Quiz

@@ -2,8 +2,9 @@
 # # Exercises 01 · What is clustering?
 #
 # You will score clusterings by hand and in code, solve the k-means problem exactly on a line, and
-# catch the cost disagreeing with your eyes. All that you need is in [the
-# lesson](../notebooks/01-what-is-clustering.ipynb).
+# catch the cost disagreeing with your eyes. The ideas are all in
+# [the lesson](../notebooks/01-what-is-clustering.ipynb), and the hints supply any NumPy that you
+# lack.
 
 # %%
 import numpy as np
@@ -78,7 +79,7 @@ def distance(a, b):
 ### BEGIN SOLUTION
 def total_cost(X, centers):
     """The WCSS: each point's squared distance to its nearest centre, added up."""
-    total = 0
+    total = 0.0
     for point in X:
         nearest = np.inf
         for center in centers:
@@ -146,7 +147,8 @@ def neighbors_vote(X, given, point, k):
 # %% tags=["answer"]
 geyser = data.old_faithful().to_numpy()
 X = (geyser - geyser.mean(axis=0)) / geyser.std(axis=0)
-*_, result = kl.lloyd_steps(X, kl.random_centers(X, 2, random_state=0))
+start = kl.random_centers(X, k=2, random_state=0)
+result = list(kl.lloyd_steps(X, start))[-1]
 ### BEGIN SOLUTION
 one_center = ((X - X.mean(axis=0)) ** 2).sum()
 cost_removed = 1 - result.cost / one_center

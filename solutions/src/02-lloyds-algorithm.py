@@ -172,6 +172,7 @@ def count_updates(X, centers):
             labels[i] = ((centers - point) ** 2).sum(axis=1).argmin()
         if np.array_equal(labels, previous):
             return updates
+    raise RuntimeError("The run did not converge.")
 
 
 ### END SOLUTION

@@ -91,15 +91,16 @@ def merge_penalty(m, mean_a, n, mean_b):
 # %% [markdown] tags=["solution"]
 # Both spreads stay as they were, so the rise is just two fines. A little algebra tidies them into
 # $\frac{mn}{m+n}\lVert \bar{a} - \bar{b} \rVert^2$. That fraction is less than the smaller size, so
-# swallowing a small cluster is always cheap. This is why k-means will often ignore a small group in
-# order to split a large one.
+# swallowing a small cluster is cheap unless it is very far away. This is why k-means will often
+# ignore a small group in order to split a large one.
 
 # %% [markdown] exercise="safe_update"
 # ## Rescue an empty cluster
 #
-# Write an update that copes when one of the `k` labels is unused (never more than one). Find the
-# point that is farthest from the mean of its own cluster, and move it to the empty cluster. Return
-# all `k` means as they are **after** that move. Do not use `kl.update`.
+# Write an update that copes when one of the `k` labels is unused (never more than one). You are not
+# given the old centres, so find the point that is farthest from the mean of its own cluster, and
+# move it to the empty cluster. Return all `k` means as they are **after** that move. Do not use
+# `kl.update`.
 
 
 # %% tags=["answer"]

@@ -128,8 +128,9 @@ def random_starts(X, k, n_starts, seed):
 # %% [markdown] exercise="best_of_starts"
 # ## Keep the best
 #
-# `starts` is a list of tables of centres. Run `kl.lloyd_steps` to the end from each, and return the
-# labels of the best run. Any numbering of the clusters will do.
+# `starts` is a list of arrays of centres. `list(kl.lloyd_steps(X, start))` gives the steps of the
+# run from one of them. Run them all, and return the final labels of the best run. Any numbering of
+# the clusters will do.
 
 
 # %% tags=["answer"]
@@ -150,8 +151,8 @@ def best_of_starts(X, starts):
 # ## Be greedy
 #
 # The lottery has drawn a few `candidates`, given as row numbers of `X`. Return the row number of
-# the one that, added to `centers`, gives the lowest cost. Every point goes to its nearest centre,
-# and no centre moves.
+# the one that, added to the array `centers` as one more row, gives the lowest cost. Every point
+# goes to its nearest centre, and no centre moves.
 
 
 # %% tags=["answer"]
@@ -175,8 +176,8 @@ def greedy_choice(X, centers, candidates):
 #
 # Here are the penguins, with each bird's species as a label from 0 to 2, and the best of 100
 # starts. Find the cost of the clustering that follows the species exactly, with its best centres.
-# Divide it by `found.cost`, and give that ratio to two decimal places or more. What does it tell
-# you?
+# Divide it by `found.cost`, and give that ratio to two decimal places or more. Then answer the
+# title's question for yourself.
 
 # %% tags=["answer"]
 birds = data.penguins()

@@ -73,12 +73,14 @@ def territories() -> Explorer:
 
     def draw(angle: int, distance: float, third: bool) -> Picture:
         turn = np.radians(angle)
-        centers = np.array([[0, 0], [distance * np.cos(turn), distance * np.sin(turn)], [-4, 2]])
+        centers = np.array([[0, 0], [distance * np.cos(turn), distance * np.sin(turn)], [-3, 3.5]])
         centers = centers[: 2 + third]
         fig, ax = figure()
         ax.plot(*centers[:2].T, ":", color=GREY)
         draw_centers(ax, centers)
-        ax.set(xlim=(-7, 7), ylim=(-4, 4), xlabel="x", ylabel="y", aspect="equal")
+        for j, center in enumerate(centers):
+            ax.text(*center + np.array([-0.65, 0.2]), str(j), weight="bold", fontsize=13)
+        ax.set(xlim=(-7, 7), ylim=(-4.3, 4.3), xlabel="x", ylabel="y", aspect="equal")
         draw_cells(ax, centers)
         return Picture(fig, f"{len(centers)} centres, with straight borders halfway between them.")
 

@@ -35,6 +35,8 @@ def start_and_end(X: Floats, start: Floats) -> Picture:
     fig, (left, right) = figure(2, height=3)
     draw_clusters(left, X, None, start, "The start")
     _ending(right, X, start, "The end")
+    for ax in left, right:
+        ax.margins(0.06, 0.1)
     return Picture(fig, "Three centres start on the three strays and stay there, so blobs merge.")
 
 
@@ -52,7 +54,7 @@ def lottery(X: Floats, seeding: Callable[[Floats, int, int], Floats]) -> Explore
         ax.scatter(*farthest, 300, "none", ec=INK, label="farthest point")
         ax.set(xlim=(-6, 38), ylim=(-6, 21), aspect="equal")
         wasted = chances[tickets < 6**2].sum()
-        ax.set_title(f"Chance of drawing a point within 6 of a centre: {wasted:.0%}")
+        ax.set_title(f"Chance of a wasted draw (within 6 of a centre): {wasted:.0%}")
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), labelspacing=1.2)
         return Picture(fig, f"With {placed} centres placed, points far from them are drawn larger.")
 
@@ -64,7 +66,7 @@ def where_runs_end(costs: dict[str, Floats], good_enough: float) -> Picture:
     """A histogram of final costs for each kind of seeding."""
     fig, axes = figure(1, len(costs), width=8, height=4.3, sharex=True, sharey=True)
     bins = np.histogram_bin_edges(np.concatenate(list(costs.values())), 40).tolist()
-    titles = [f"{name}: {np.mean(ends < good_enough):.0%} succeed" for name, ends in costs.items()]
+    titles = [f"{name}: {np.mean(ends < good_enough):.1%} succeed" for name, ends in costs.items()]
     for ax, ends, title, shade in zip(axes, costs.values(), titles, COLORS, strict=False):
         ax.hist(ends, bins, color=shade)
         ax.set(title=title, ylabel="runs")
@@ -110,7 +112,9 @@ def large_and_small() -> tuple[Floats, Labels]:
 def wanted_and_found(X: Floats, wanted: Labels, found: Labels) -> Picture:
     """Two labellings, each with its cost."""
     fig, axes = figure(2)
+    found = found if found[-1] == wanted[-1] else 1 - found  # the small group keeps its colour
     for ax, name, labels in zip(axes, ["We wanted", "k-means found"], [wanted, found], strict=True):
         centers = update(X, labels, 2)
-        draw_clusters(ax, X, labels, centers, f"{name}: cost {wcss(X, labels, centers):,.0f}")
+        draw_clusters(ax, X, labels, title=f"{name}: cost {wcss(X, labels, centers):,.0f}")
+        draw_centers(ax, centers, s=90, c=INK, edgecolors="white", linewidths=0.8)
     return Picture(fig, "k-means cuts the large group in two, which costs less than the truth.")

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...fit import Clustering, best_of, finish
-from ...lloyd import lloyd_steps, squared_distances
+from ...lloyd import assign, lloyd_steps, squared_distances
 from ...seeding import random_centers
 from ..explore import Explorer, slider
 from ..picture import Picture, figure, styled
@@ -36,19 +36,24 @@ def eruptions(geyser: pd.DataFrame) -> Picture:
 
 def two_meanings_of_k(X: pd.DataFrame, given_labels: ArrayLike) -> Explorer:
     """k-means beside k-nearest neighbours, with one slider for both."""
-    given, new = np.asarray(given_labels, dtype=int), np.array([-0.35, -0.1])
+    given, new = np.asarray(given_labels, dtype=int), np.array([-0.5, -0.25])
     by_distance = squared_distances(X, [new]).ravel().argsort()
     fit = cache(lambda k: _fit(X, k))
 
     def draw(k: int) -> Picture:
         fig, (left, right) = figure(2, width=8, height=4.1)
-        draw_clusters(left, X, fit(k).labels, fit(k).centers, f"k-means: find {k}")
+        centers = fit(k).centers[fit(k).centers[:, 0].argsort()]  # so that colours stay put
+        draw_clusters(left, X, assign(X, centers), centers, f"k-means: find {k}")
         voters = by_distance[:k]
         draw_clusters(right, X, given, title=f"k-nearest neighbours: ask {k}")
         for voter in X.to_numpy()[voters]:
             right.plot(*np.transpose([new, voter]), color=INK, linewidth=1)
-        winner = int(np.bincount(given[voters]).argmax())
-        right.scatter(*new, s=260, marker="*", color=color(winner), edgecolors=INK, zorder=5)
+        short, long = np.bincount(given[voters], minlength=2)
+        winner = "white" if short == long else color(int(long > short))
+        right.scatter(*new, s=200, marker="*", color=winner, edgecolors=INK, zorder=5)
+        right.text(
+            0.03, 0.97, f"votes\nshort: {short}\nlong: {long}", va="top", transform=right.transAxes
+        )
         return Picture(
             fig,
             f"Left: k-means divides the eruptions into {k} clusters. Right: a new point, a star, "

@@ -59,14 +59,14 @@ def rectangle() -> Explorer:
     """Two places where a run on four corners stops."""
 
     def draw(width: int) -> Picture:
-        corners = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]) * [width / 2, 1]
+        corners = np.array([[0, 0], [0, 2], [width, 0], [width, 2]])
         starts = {"Left and right": corners[[0, 2]], "Top and bottom": corners[[0, 1]]}
         fig, axes = figure(2, height=2.3, sharey=True)
         for ax, (name, start) in zip(axes, starts.items(), strict=True):
             *_, end = lloyd_steps(corners, start)
             draw_clusters(ax, corners, end.labels, end.centers, f"{name}: stops at {end.cost:g}")
             draw_spokes(ax, corners, end.labels, end.centers)
-            ax.set(xlim=(-7, 7), ylim=(-2, 2), xlabel="x", ylabel="y")
+            ax.set(xlim=(-1, 13), ylim=(-1, 3), xlabel="x", ylabel="y", yticks=[0, 2])
         return Picture(fig, f"A rectangle {width} wide, split left and right, or top and bottom.")
 
     return Explorer(draw, width=slider("width", 2, 12, 4))

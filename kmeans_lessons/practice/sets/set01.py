@@ -2,39 +2,44 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_points
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import ANY_KMEANS, Function, Mistake, Value, Written, within
 
 
-def tool(words):
+def tool(words: str) -> str:
     """The method that these words name, however they are spelt."""
     stems = {"means": "means", "neigh": "neighbours", "nn": "neighbours", "neither": "neither"}
     return next((name for stem, name in stems.items() if stem in words.lower()), words)
 
 
-def pairs_of_points(rng):
+def pairs_of_points(rng: Generator) -> Iterator[tuple]:
     for d in [2] * 8 + [3, 3, 4, 7]:
         yield tuple(rng.integers(-4, 9, (2, d)).astype(float))
 
 
-def centers_and_tables(rng):
+def centers_and_tables(rng: Generator) -> Iterator[tuple]:
     for n, k in [(2, 1), (2, 1), (3, 2), (3, 3), (5, 2), (9, 3), (20, 4)] * 2:
         X = np.column_stack([rng.permutation(30)[:n], 10 * rng.permutation(30)[:n]])
         yield rng.choice([-2, -1, -0.5, 0.5, 1, 2], (k, 2)), X.astype(float)
 
 
-def points_and_centers(rng):
+def points_and_centers(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(2, 1, 2), (3, 1, 2), (3, 2, 2), (6, 2, 3), (20, 4, 3)] * 4:
         yield rng.integers(0, 12, (n, d)) + 0.0, rng.integers(0, 12, (k, d)) + 0.0
 
 
-def cost_with_a_bug(X, centers):
+def cost_with_a_bug(X: Floats, centers: Floats) -> float:
     """The WCSS: each point's squared distance to its nearest centre, added up."""
-    total = 0
+    total = 0.0
     nearest = np.inf
     for point in X:
         for center in centers:
@@ -43,7 +48,7 @@ def cost_with_a_bug(X, centers):
     return total
 
 
-def ballots(rng):
+def ballots(rng: Generator) -> Iterator[tuple]:
     """Two labels and an odd k, with no two points equally far away: a vote is never tied."""
     for n, k in [(3, 1), (4, 3), (5, 3), (7, 3), (9, 5), (20, 7)] * 8:
         X, point = rng.uniform(0, 10, (n, 2)).round(1), rng.integers(0, 10, 2) + 0.0
@@ -51,41 +56,41 @@ def ballots(rng):
             yield X, rng.permutation(np.arange(n) % 2), point, k
 
 
-def voters(X, given, point):
+def voters(X: Floats, given: Labels, point: Floats) -> Labels:
     return given[((X - point) ** 2).sum(axis=1).argsort()]
 
 
-def winner(votes):
+def winner(votes: Labels) -> np.intp:
     return np.bincount(votes).argmax()
 
 
-def vote_by_counter(X, given, point, k):
+def vote_by_counter(X: Floats, given: Labels, point: Floats, k: int) -> int:
     rows = sorted(range(len(X)), key=lambda i: math.dist(X[i], point))
     return Counter(int(given[i]) for i in rows[:k]).most_common(1)[0][0]
 
 
-def lines(rng):
+def lines(rng: Generator) -> Iterator[tuple]:
     for n in [3, 4, 4, 5, 5, 6, 7, 9, 12, 30] * 3:
         yield (rng.choice(5 * n, n, replace=False).astype(float),)
 
 
-def cut_costs(values):
+def cut_costs(values: Floats) -> Floats:
     """The cost of cutting after the first value, after the second, and so on."""
     parts = [np.split(values, [cut]) for cut in range(1, len(values))]
     return np.array([len(a) * a.var() + len(b) * b.var() for a, b in parts])
 
 
-def cut_where(choose):
+def cut_where(choose: Callable) -> Callable:
     return lambda values: cut_costs(np.sort(values))[choose(np.sort(values))]
 
 
-def best_cut_by_sums(values):
+def best_cut_by_sums(values: Floats) -> float:
     sums, n = np.cumsum(sorted(values)), len(values)
     saved = [sums[m - 1] ** 2 / m + (sums[-1] - sums[m - 1]) ** 2 / (n - m) for m in range(1, n)]
     return values @ values - max(saved)
 
 
-def cuts_elsewhere(answer):
+def cuts_elsewhere(answer: Any) -> Mistake | None:
     values = np.sort(np.array(answer, dtype=float))
     if values.ndim != 1 or not 3 <= len(values) <= 30 or not np.isfinite(values).all():
         return Mistake("wrong form", "Give one flat list of 3 to 30 numbers.")
@@ -100,7 +105,7 @@ def cuts_elsewhere(answer):
     return None
 
 
-def draw_best_cut(ax, answer):
+def draw_best_cut(ax: Axes, answer: Any) -> None:
     values = np.sort(answer)
     labels = (np.arange(len(values)) > cut_costs(values).argmin()).astype(int)
     draw_points(ax, np.column_stack([values, np.arange(len(values)) + 1]), labels, s=25)
@@ -292,7 +297,7 @@ EXERCISES = [
         points=2,
         minutes=6,
         answer=0.854,
-        same=within(0.005),
+        same=lambda got, want: abs(got - want) <= 0.005 * max(want, 1),
         mistakes=[
             Mistake("share left", "That is the share of the cost that remains.", 0.146),
             Mistake("percentage", "Give it as a fraction, between 0 and 1.", 85.372),
@@ -330,6 +335,11 @@ EXERCISES = [
                 "equal halves",
                 "The best clusters need not be the same size.",
                 cut_where(lambda values: len(values) // 2 - 1),
+            ),
+            Mistake(
+                "last cut skipped",
+                "You never try the largest value in a cluster of its own. Check your `range`.",
+                lambda values: cut_costs(np.sort(values))[:-1].min(),
             ),
             Mistake(
                 "variance for cost",

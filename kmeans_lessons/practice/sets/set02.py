@@ -1,9 +1,16 @@
 """Exercises 02 · Lloyd's algorithm."""
 
+from collections.abc import Callable, Iterator
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_clusters, draw_spokes
+from kmeans_lessons.inputs import Floats, Labels
+from kmeans_lessons.lloyd import Step
 from kmeans_lessons.practice.kinds import (
     ANY_KMEANS,
     Function,
@@ -16,7 +23,7 @@ from kmeans_lessons.practice.kinds import (
 SIZES = [(2, 2, 2)] * 5 + [(4, 2, 2)] * 5 + [(7, 2, 3)] * 5 + [(6, 1, 2), (9, 3, 4), (40, 5, 3)] * 2
 
 
-def points_and_centers(rng):
+def points_and_centers(rng: Generator) -> Iterator[tuple]:
     """Whole numbers in the small cases, so that they can be worked by hand; never a tie."""
     for n, d, k in [*SIZES, *[(30, 2, 4)] * 3]:
         while True:
@@ -27,19 +34,19 @@ def points_and_centers(rng):
                 break
 
 
-def points_and_labels(rng):
+def points_and_labels(rng: Generator) -> Iterator[tuple]:
     """Every cluster has a point. Some tables are of integers, as real ones often are."""
     for number, (n, d, k) in enumerate(SIZES):
         X = rng.integers(0, 10, (n + 1, d)).astype(int if number % 2 else float)
         yield X, rng.permutation(np.arange(n + 1) % k), k
 
 
-def clusterings(rng):
+def clusterings(rng: Generator) -> Iterator[tuple]:
     for X, labels, k in points_and_labels(rng):
         yield X, labels, rng.integers(0, 10, (k, X.shape[1])).astype(float)
 
 
-def runs(rng):
+def runs(rng: Generator) -> Iterator[tuple]:
     """Starts from which no cluster empties and no tie arises, most taking several updates."""
     for n, d, k in [(5, 2, 2)] * 3 + [(8, 2, 2)] * 3 + [(12, 1, 2), (20, 2, 3), (30, 3, 4)] * 2:
         while True:
@@ -50,41 +57,41 @@ def runs(rng):
                 break
 
 
-def is_clear_cut(X, step):
+def is_clear_cut(X: Floats, step: Step) -> bool:
     nearest = np.sort(kl.squared_distances(X, step.centers))
     return len(set(step.labels)) == len(step.centers) and np.diff(nearest[:, :2]).min() > 1e-6
 
 
-def runs_with_limits(rng):
+def runs_with_limits(rng: Generator) -> list[tuple]:
     return [(X, centers, limit) for X, centers in runs(rng) for limit in (1, 2, 100)]
 
 
-def never_reset(X, centers):
+def never_reset(X: Floats, centers: Floats) -> list:
     squares = kl.squared_distances(X, centers)
     return [squares[: i + 1].argmin() % len(centers) for i in range(len(X))]
 
 
-def steps_of(X, centers, limit=300):
+def steps_of(X: Floats, centers: Floats, limit: int = 300) -> list[Step]:
     return list(kl.lloyd_steps(X, centers, max_iter=limit))
 
 
-def lloyd(X, centers, max_updates):
+def lloyd(X: Floats, centers: Floats, max_updates: int) -> tuple[Floats, Labels]:
     last = steps_of(X, centers, max_updates)[-1]
     return last.centers, last.labels
 
 
-def lloyd_without_stopping(X, centers, max_updates):
+def lloyd_without_stopping(X: Floats, centers: Floats, max_updates: int) -> tuple[list, list]:
     for _ in range(max_updates):
         centers = kl.update(X, kl.assign(X, centers), len(centers))
     return centers.tolist(), kl.assign(X, centers).tolist()
 
 
-def stale_labels(X, centers, max_updates):
+def stale_labels(X: Floats, centers: Floats, max_updates: int) -> tuple[Floats, Labels]:
     *_, before, last = steps_of(X, centers, max_updates)
     return last.centers, before.labels
 
 
-def count_with_a_bug(X, centers):
+def count_with_a_bug(X: Floats, centers: Floats) -> int:
     """How many updates Lloyd's algorithm makes, counting the one after which no label changes."""
     labels = kl.assign(X, centers)
     for updates in range(1, 1000):
@@ -94,14 +101,15 @@ def count_with_a_bug(X, centers):
             labels[i] = ((centers - point) ** 2).sum(axis=1).argmin()
         if np.array_equal(labels, previous):
             return updates
+    raise RuntimeError("The run did not converge.")
 
 
-def count_by_centers(X, centers):
+def count_by_centers(X: Floats, centers: Floats) -> int:
     moved = kl.update(X, kl.assign(X, centers), len(centers))
     return 0 if np.array_equal(moved, centers) else 1 + count_by_centers(X, moved)
 
 
-def takes_six_updates(answer):
+def takes_six_updates(answer: Any) -> Mistake | None:
     X = np.array(answer, dtype=float)
     if X.ndim != 1 or not 2 <= len(X) <= 8 or len(set(X)) < len(X):
         return Mistake("wrong form", "Give one flat list of at most 8 different numbers.")
@@ -113,20 +121,20 @@ def takes_six_updates(answer):
     return None
 
 
-def draw_labels(ax, labels, X, centers):
+def draw_labels(ax: Axes, labels: Labels, X: Floats, centers: Floats) -> None:
     draw_clusters(ax, X, labels, centers)
     draw_spokes(ax, X, labels, centers)
 
 
-def draw_means(ax, centers, X, labels, k):
+def draw_means(ax: Axes, centers: Floats, X: Floats, labels: Labels, k: int) -> None:
     draw_labels(ax, labels, X, centers)
 
 
-def per_cluster(summary):
+def per_cluster(summary: Callable) -> Callable:
     return lambda X, labels, k: [summary(X[labels == j]) for j in range(k)]
 
 
-def misses(X, labels, centers):
+def misses(X: Floats, labels: Labels, centers: Floats) -> Floats:
     return X - centers[labels]
 
 
@@ -280,6 +288,7 @@ EXERCISES = [
         ],
         also_right=[
             lambda X, labels, k: np.eye(k)[labels].T @ X / np.bincount(labels)[:, None],
+            per_cluster(lambda rows: rows.mean(axis=0) if len(rows) else np.zeros(rows.shape[1])),
         ],
         hints=[
             "`X[labels == j]` is the table of the points in cluster `j`.",

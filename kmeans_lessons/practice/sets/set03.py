@@ -1,11 +1,16 @@
 """Exercises 03 · Why it stops."""
 
+from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise, product
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_clusters
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import (
     ANY_KMEANS,
     Function,
@@ -16,11 +21,11 @@ from kmeans_lessons.practice.kinds import (
 )
 
 
-def has_tie(X, centers):
+def has_tie(X: NDArray, centers: Floats) -> bool:
     return np.diff(np.sort(kl.squared_distances(X, centers))[:, :2]).min() < 1e-6
 
 
-def labellings(rng):
+def labellings(rng: Generator) -> Iterator[tuple]:
     """A labelling at random, which is seldom stuck, and the end of a run, which always is."""
     for n, k in [(3, 2), (4, 2), (4, 2), (6, 2), (7, 3), (20, 4)] * 3:
         X = np.column_stack([rng.permutation(2 * n)[:n], rng.integers(0, 2 * n, n)]) + 0.0
@@ -31,32 +36,32 @@ def labellings(rng):
     yield np.array([[0, 0], [0, 2], [width, 0], [width, 2.0]]), np.array([0, 1, 0, 1]), 2
 
 
-def stays(X, labels, k):
+def stays(X: Floats, labels: Labels, k: int) -> NDArray[np.bool_]:
     return kl.assign(X, kl.update(X, labels, k)) == labels
 
 
-def stuck_by_cost(X, labels, k):
+def stuck_by_cost(X: Floats, labels: Labels, k: int) -> np.bool_:
     centers = kl.update(X, labels, k)
     return np.isclose(kl.wcss(X, labels, centers), kl.wcss(X, kl.assign(X, centers), centers))
 
 
-def pairs_of_clusters(rng):
+def pairs_of_clusters(rng: Generator) -> Iterator[tuple]:
     for d in [1] * 6 + [2] * 6 + [5] * 3:
         sizes, places = rng.choice(np.arange(1, 9), 2, replace=False), rng.permutation(12) + 0.0
         yield int(sizes[0]), places[:d], int(sizes[1]), places[-d:]
 
 
-def gap_squared(mean_a, mean_b):
+def gap_squared(mean_a: Floats, mean_b: Floats) -> float:
     return ((mean_a - mean_b) ** 2).sum()
 
 
-def merge_by_stacking(size_a, mean_a, size_b, mean_b):
+def merge_by_stacking(size_a: int, mean_a: Floats, size_b: int, mean_b: Floats) -> float:
     return np.repeat([mean_a, mean_b], [size_a, size_b], axis=0).var(axis=0).sum() * (
         size_a + size_b
     )
 
 
-def labels_with_a_gap(rng):
+def labels_with_a_gap(rng: Generator) -> Iterator[tuple]:
     """One label is unused (except now and then), and one point is clearly the farthest."""
     for number, (n, k) in enumerate([(3, 2), (4, 2), (6, 3), (7, 3), (12, 4), (25, 5)] * 4):
         used = rng.permutation(k)[: k - (number % 7 < 6)]
@@ -66,18 +71,18 @@ def labels_with_a_gap(rng):
             yield X, labels, k
 
 
-def misses(X, labels):
+def misses(X: Floats, labels: Labels) -> Floats:
     return np.array([gap_squared(X[i], X[labels == j].mean(axis=0)) for i, j in enumerate(labels)])
 
 
-def fill_with(stand_in):
+def fill_with(stand_in: Callable) -> Callable:
     return lambda X, labels, k: [
         X[labels == j].mean(axis=0) if j in labels else stand_in(X, labels) for j in range(k)
     ]
 
 
-def refill_with(choose):
-    def update(X, labels, k):
+def refill_with(choose: Callable) -> Callable:
+    def update(X: Floats, labels: Labels, k: int) -> list:
         labels = labels.copy()
         for empty in set(range(k)) - set(labels):
             labels[choose(X, labels)] = empty
@@ -86,7 +91,7 @@ def refill_with(choose):
     return update
 
 
-def run_with_a_bug(X, centers):
+def run_with_a_bug(X: Floats, centers: Floats) -> Labels:
     """The labels at which Lloyd's algorithm converges."""
     labels, cost = kl.assign(X, centers), np.inf
     while True:
@@ -97,7 +102,7 @@ def run_with_a_bug(X, centers):
             return labels
 
 
-def slow_runs(rng):
+def slow_runs(rng: Generator) -> Iterator[tuple]:
     """Runs of four updates or more, in units large and small, some beside a far cluster."""
     for scale, far in [(1e-3, 0), (1e-3, 0), (1e-9, 0), (1, 0), (1, 1e6), (1, 2e6)] * 2:
         while True:
@@ -109,34 +114,34 @@ def slow_runs(rng):
         yield X, X[[0, 1, -1] if far else [0, 1]]
 
 
-def stop_when(small):
-    def run(X, centers):
+def stop_when(small: Callable) -> Callable:
+    def run(X: Floats, centers: Floats) -> Labels:
         steps = list(kl.lloyd_steps(X, centers))[1:]
         return next((b for a, b in pairwise(steps) if small(a.cost, b.cost)), steps[-1]).labels
 
     return run
 
 
-def run_until_centers_rest(X, centers, equal=np.array_equal):
+def run_until_centers_rest(X: Floats, centers: Floats, equal: Callable = np.array_equal) -> Labels:
     while not equal(moved := kl.update(X, kl.assign(X, centers), len(centers)), centers):
         centers = moved
     return len(centers) - 1 - kl.assign(X, centers)
 
 
-def run_until_cost_rests(X, centers, before=np.inf):
+def run_until_cost_rests(X: Floats, centers: Floats, before: float = np.inf) -> Labels:
     labels = kl.assign(X, centers)
     cost, moved = kl.wcss(X, labels, centers), kl.update(X, labels, len(centers))
     return labels if cost == before else run_until_cost_rests(X, moved, cost)
 
 
-def tiny_tables(rng):
+def tiny_tables(rng: Generator) -> Iterator[tuple]:
     for n, k in [(3, 2), (4, 2), (4, 2), (4, 3), (5, 2), (5, 2), (5, 3), (6, 2), (7, 2)]:
         yield np.column_stack([rng.permutation(10)[:n], rng.integers(0, 10, n)]) + 0.0, k
     yield np.array([[0, 0], [0, 2], [7, 0], [7, 2.0]]) + rng.integers(5), 2
     yield np.array([[0, 0], [1, 0], [0, 1], [1, 1], [9, 9.0]]) + rng.integers(5), 2
 
 
-def every_cost(X, k, allowed=lambda labels: True):
+def every_cost(X: Floats, k: int, allowed: Callable = lambda labels: True) -> list[float]:
     """The cost of each labelling that uses all k labels and gives the first point label 0."""
     every = [np.array([0, *rest]) for rest in product(range(k), repeat=len(X) - 1)]
     return [
@@ -144,7 +149,7 @@ def every_cost(X, k, allowed=lambda labels: True):
     ]
 
 
-def best_by_peeling(X, k):
+def best_by_peeling(X: Floats, k: int) -> float:
     """Choose the first point's companions, then solve the rest with one cluster fewer."""
     if k == 1:
         return X.var(axis=0).sum() * len(X)
@@ -155,7 +160,7 @@ def best_by_peeling(X, k):
     )
 
 
-def empties_a_cluster(answer):
+def empties_a_cluster(answer: Any) -> Mistake | None:
     points, start = (np.array(answer[key], dtype=float) for key in ("points", "start"))
     if points.ndim != 1 or len(points) > 10 or start.shape != (3,):
         return Mistake("wrong form", "Give two flat lists: up to 10 points, and 3 centres.")

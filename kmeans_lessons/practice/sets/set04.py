@@ -2,12 +2,18 @@
 
 import math
 import random
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
+from numpy.random import Generator
 
 import kmeans_lessons as kl
 from kmeans_lessons.display.plots import draw_centers, draw_clusters, draw_points
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import (
     ANY_KMEANS,
     Function,
@@ -20,7 +26,7 @@ from kmeans_lessons.practice.kinds import (
 )
 
 
-def chances_and_risks(rng):
+def chances_and_risks(rng: Generator) -> Iterator[tuple]:
     for risk in [0.1, 0.05, 0.01, 0.001] * 5:
         p = int(rng.integers(2, 98)) / 100
         exact = math.log(risk) / math.log(1 - p)
@@ -28,35 +34,35 @@ def chances_and_risks(rng):
             yield p, risk
 
 
-def points_and_chosen(rng):
+def points_and_chosen(rng: Generator) -> Iterator[tuple]:
     for n, d, chosen in [(3, 1, 1), (4, 1, 2), (4, 2, 1), (5, 2, 2), (9, 2, 3), (20, 4, 3)] * 3:
         X = np.column_stack([rng.permutation(2 * n)[:n], rng.integers(0, 9, (n, d - 1))]) + 0.0
         yield X, X[rng.choice(n, chosen, replace=False)]
 
 
-def to_nearest(X, centers):
+def to_nearest(X: Floats, centers: Floats) -> Floats:
     return kl.squared_distances(X, centers).min(axis=1)
 
 
-def to_last(X, centers):
+def to_last(X: Floats, centers: Floats) -> Floats:
     return to_nearest(X, centers[-1:])
 
 
-def to_all(X, centers):
+def to_all(X: Floats, centers: Floats) -> Floats:
     return kl.squared_distances(X, centers).sum(axis=1)
 
 
-def shares(tickets):
+def shares(tickets: Floats) -> Floats:
     return tickets / tickets.sum()
 
 
-def draw_chances(ax, chances, X, centers):
+def draw_chances(ax: Axes, chances: Floats, X: Floats, centers: Floats) -> None:
     X, centers = (np.pad(table, [(0, 0), (0, 1)]) for table in (X, centers))
     draw_points(ax, X, s=20 + 900 * np.clip(chances, 0, 1))
     draw_centers(ax, centers, s=90)
 
 
-def starts_with_a_bug(X, k, n_starts, seed):
+def starts_with_a_bug(X: Floats, k: int, n_starts: int, seed: int) -> list[Floats]:
     """A list of random starts, each made of k different rows of X."""
     starts = []
     for _ in range(n_starts):
@@ -66,12 +72,12 @@ def starts_with_a_bug(X, k, n_starts, seed):
     return starts
 
 
-def small_lines(rng):
+def small_lines(rng: Generator) -> Iterator[tuple]:
     for n, k, n_starts in [(5, 2, 8), (5, 3, 8), (6, 4, 8), (9, 4, 10)] * 3:
         yield np.sort(rng.permutation(20)[:n])[:, None] + 0.0, k, n_starts, int(rng.integers(1000))
 
 
-def varied_starts(starts, X, k, n_starts, seed):
+def varied_starts(starts: list, X: Floats, k: int, n_starts: int, seed: int) -> Mistake | None:
     if np.shape(starts) != (n_starts, k, X.shape[1]) or not np.isin(starts, X).all():
         return Mistake("wrong form", f"Return {n_starts} starts, each a table of {k} rows of X.")
     if all(start == starts[0] for start in starts):
@@ -82,20 +88,20 @@ def varied_starts(starts, X, k, n_starts, seed):
     return None
 
 
-def draw_starts(X, k, n_starts, seed, replace=False):
+def draw_starts(X: Floats, k: int, n_starts: int, seed: int, replace: bool = False) -> list[Floats]:
     rng = np.random.default_rng(seed)
     return [rng.choice(X, k, replace=replace) for _ in range(n_starts)]
 
 
-def lotteries(rng):
+def lotteries(rng: Generator) -> Iterator[tuple]:
     """A line on which D and D² disagree, and corners on which last and nearest disagree."""
     unit, shift = rng.integers(1, 4), rng.integers(5)
     yield np.array([[0.0]] * 8 + [[2]] * 8 + [[8]]) * unit + shift, 2
     yield np.array([[0, 0], [0, 1], [20, 0], [20, 1], [10, 0.0]] + [[0, 0]] * 4) * unit + shift, 3
 
 
-def seeding(tickets, first=lambda rng, n: rng.integers(n)):
-    def seed_with(X, k, random_state):
+def seeding(tickets: Callable, first: Callable = lambda rng, n: rng.integers(n)) -> Callable:
+    def seed_with(X: Floats, k: int, random_state: int) -> Floats:
         rng = np.random.default_rng(random_state)
         rows = [first(rng, len(X))]
         while len(rows) < k:
@@ -105,7 +111,7 @@ def seeding(tickets, first=lambda rng, n: rng.integers(n)):
     return seed_with
 
 
-def plus_plus_without_numpy(X, k, random_state):
+def plus_plus_without_numpy(X: Floats, k: int, random_state: int) -> list:
     rng, points = random.Random(random_state), X.tolist()
     centers = [rng.choice(points)]
     for _ in range(k - 1):
@@ -113,17 +119,17 @@ def plus_plus_without_numpy(X, k, random_state):
     return centers[::-1]
 
 
-def rows_of_the_table(centers, X, k):
+def rows_of_the_table(centers: list, X: Floats, k: int) -> Mistake | None:
     if any(center not in X.tolist() for center in centers):
         return Mistake("not points of X", "Each centre must be one of the rows of X.")
     return None
 
 
-def which_centers(centers, X, k):
+def which_centers(centers: list, X: Floats, k: int) -> str:
     return "centres " + " ".join(f"({', '.join(f'{v:g}' for v in c)})" for c in sorted(centers))
 
 
-def contests(rng):
+def contests(rng: Generator) -> Iterator[tuple]:
     for n, d, rivals in [(5, 1, 2), (6, 1, 3), (7, 2, 3), (12, 2, 4), (30, 3, 5)] * 8:
         X = rng.uniform(0, 20, (n, d)).round(0 if n < 8 else 1)
         rows = rng.permutation(n)
@@ -132,16 +138,16 @@ def contests(rng):
             yield X, centers, candidates
 
 
-def costs_with(X, centers, candidates):
+def costs_with(X: Floats, centers: Floats, candidates: Labels) -> Floats:
     return np.array([to_nearest(X, np.vstack([centers, X[row]])).sum() for row in candidates])
 
 
-def biggest_saving(X, centers, candidates):
+def biggest_saving(X: Floats, centers: Floats, candidates: Labels) -> int:
     now = to_nearest(X, centers)
     return max(candidates, key=lambda i: np.maximum(now - to_nearest(X, X[[i]]), 0).sum())
 
 
-def tables_and_starts(rng):
+def tables_and_starts(rng: Generator) -> Iterator[tuple]:
     for n, k, n_starts in [(6, 2, 2), (6, 3, 3), (8, 3, 3), (15, 4, 4), (30, 5, 5)] * 4:
         X = rng.uniform(0, 20, (n, 2)).round(1)
         starts = [X[rng.choice(n, k, replace=False)] for _ in range(n_starts)]
@@ -149,11 +155,16 @@ def tables_and_starts(rng):
             yield X, starts
 
 
-def keep(choose):
+def keep(choose: Callable) -> Callable:
     return lambda X, starts: choose([list(kl.lloyd_steps(X, start)) for start in starts])[-1].labels
 
 
-def fools_farthest_first(answer):
+def best_renumbered(X: Floats, starts: list) -> Labels:
+    endings = [list(kl.lloyd_steps(X, start))[-1] for start in starts]
+    return 9 - sorted(endings, key=lambda ending: ending.cost)[0].labels
+
+
+def fools_farthest_first(answer: Any) -> Mistake | None:
     values = np.sort(np.array(answer, dtype=float))
     if values.ndim != 1 or len(values) > 30 or len(set(values)) < 3:
         return Mistake("wrong form", "Give one flat list of up to 30 numbers, 3 or more different.")
@@ -337,7 +348,7 @@ EXERCISES = [
         rule=varied_starts,
         caught={
             "one start repeated": lambda X, k, n, seed: draw_starts(X, k, 1, seed) * n,
-            "a row drawn twice": lambda *given: draw_starts(*given, replace=True),
+            "a row drawn twice": partial(draw_starts, replace=True),
         },
         also_right=[lambda X, k, n, seed: [kl.random_centers(X, k, seed + i) for i in range(n)]],
         hints=[
@@ -375,14 +386,7 @@ EXERCISES = [
                 keep(lambda runs: max(runs, key=lambda run: run[-1].cost)),
             ),
         ],
-        also_right=[
-            lambda X, starts: (
-                9
-                - sorted(([*kl.lloyd_steps(X, s)][-1] for s in starts), key=lambda e: e.cost)[
-                    0
-                ].labels
-            )
-        ],
+        also_right=[best_renumbered],
         hints=[
             "`list(kl.lloyd_steps(X, start))[-1]` is a last step, with `.cost` and `.labels`.",
             "Collect the last steps and their costs. `np.argmin` says which to keep.",
@@ -407,6 +411,14 @@ EXERCISES = [
                 "old centres forgotten",
                 "You price each candidate as the only centre. The old centres are still there.",
                 lambda X, centers, rows: rows[costs_with(X, centers[:0], rows).argmin()],
+            ),
+            Mistake(
+                "added, not appended",
+                "With arrays, `+` adds the candidate's numbers to every centre. `np.vstack` makes "
+                "a table with one more row.",
+                lambda X, centers, rows: min(
+                    rows, key=lambda i: to_nearest(X, centers + X[i]).sum()
+                ),
             ),
             Mistake(
                 "position for row",
