@@ -11,6 +11,7 @@ from .bundled import (
     well_logs,
     well_tops,
 )
+from .photos import read_photo
 from .reading import read_table
 from .transactions import read_purchases
 from .wells import read_well
@@ -22,6 +23,7 @@ __all__ = [
     "penguins",
     "photo",
     "purchases",
+    "read_photo",
     "read_purchases",
     "read_table",
     "read_well",

@@ -32,7 +32,8 @@ show.two_rulers(penguins)
 # %% [markdown]
 # ## Big numbers shout
 #
-# Here are three penguins. A and C are of one species, and B, with its far longer bill, is of another.
+# Here are three penguins. A and C are of one species, and B, with its far longer bill, is of
+# another.
 #
 # | bird | bill (mm) | mass (g) |
 # |:-:|--:|--:|
@@ -46,7 +47,9 @@ show.two_rulers(penguins)
 in_grams = np.array([[39, 3700], [49, 3750], [40, 3900]])
 for unit, (a, b, c) in [("g", in_grams), ("kg", in_grams / [1, 1000])]:
     for name, (bill, mass) in [("B", (a - b) ** 2), ("C", (a - c) ** 2)]:
-        print(f"in {unit:2}  A to {name}, squared: {bill:3g} from the bill + {mass:g} from the mass")
+        print(
+            f"in {unit:2}  A to {name}, squared: {bill:3g} from the bill + {mass:g} from the mass"
+        )
 
 # %% [markdown]
 # In grams, B is nearer: 50 g, a light snack, counts for 25 times as much as 10 mm of bill. In
@@ -107,9 +110,9 @@ show.stretch(two, species, matched)
 # %% [markdown]
 # ## Standardising
 #
-# We found that stretch by peeking at the species, and usually there is nothing to peek at. But we can
-# make the cloud as tall as it is wide with no labels at all. To **standardise** a feature, subtract
-# its mean and divide by its sd:
+# We found that stretch by peeking at the species, and usually there is nothing to peek at. But we
+# can make the cloud as tall as it is wide with no labels at all. To **standardise** a feature,
+# subtract its mean and divide by its sd:
 #
 # $$z = \frac{x - \text{mean}}{\text{sd}}$$
 #
@@ -145,8 +148,8 @@ print(f"same label: {np.mean(labels == again):.0%}")
 pd.crosstab(labels, again, rownames=["first run"], colnames=["second run"])
 
 # %% [markdown]
-# None! Yet the table shows the very same three groups. A label records only which centre happened to
-# be drawn first, so never compare labels with `==`, or do arithmetic on them.
+# None! Yet the table shows the very same three groups. A label records only which centre happened
+# to be drawn first, so never compare labels with `==`, or do arithmetic on them.
 #
 # Our `matched` survives renaming, but it has a flaw of its own. Put every bird in a cluster by
 # itself, and it scores 100%.
@@ -166,11 +169,12 @@ print("truth:", sorted(pairs(truth)))
 print("found:", sorted(pairs(found)))
 
 # %% [markdown]
-# Each list has 4 pairs, and they share 2. Is that good? A perfect answer would share all 4. But luck
-# alone would share some: five birds make 10 pairs, so each pair that we found had a 4 in 10 chance of
-# being a true one, and we expect $4 \times 0.4 = 1.6$.
+# Each list has 4 pairs, and they share 2. Is that good? A perfect answer would share all 4. But
+# luck alone would share some: five birds make 10 pairs, so each pair that we found had a 4 in 10
+# chance of being a true one, and we expect $4 \times 0.4 = 1.6$.
 #
-# The **adjusted Rand index**, or **ARI**, says how far we got along the way from luck to perfection:
+# The **adjusted Rand index**, or **ARI**, says how far we got along the way from luck to
+# perfection:
 #
 # $$\text{ARI} = \frac{\text{shared} - \text{luck}}{\text{perfect} - \text{luck}}
 # = \frac{2 - 1.6}{4 - 1.6} = 0.17$$
@@ -195,8 +199,8 @@ print(f"against species:   {ari(species, labels):.3f}")
 print(f"scikit-learn says: {adjusted_rand_score(species, labels):.3f}")
 
 # %% [markdown]
-# > **Try it.** Raise $k$ to 30. Which score notices that we have shattered the species? Go back to 3,
-# > and shuffle all the labels. What does each score give for pure nonsense?
+# > **Try it.** Raise $k$ to 30. Which score notices that we have shattered the species? Go back to
+# > 3, and shuffle all the labels. What does each score give for pure nonsense?
 
 # %%
 show.two_scores(Z, species, matched)
@@ -216,8 +220,9 @@ show.two_scores(Z, species, matched)
 # %% [markdown]
 # ## Should you always standardise?
 #
-# You will often be told so. Try it on two classic tables: 13 chemical measurements of wines from three
-# varieties of grape, and four lengths, all in centimetres, of flowers from three species of iris.
+# You will often be told so. Try it on two classic tables: 13 chemical measurements of wines from
+# three varieties of grape, and four lengths, all in centimetres, of flowers from three species of
+# iris.
 #
 # > **Predict.** Will standardising help on both?
 
@@ -265,9 +270,9 @@ show.who_speaks(tables)
 # %% [markdown]
 # ## k-means in scikit-learn
 #
-# At work you will mostly meet k-means as scikit-learn's `KMeans`. It is an **estimator**: you make an
-# object that holds the settings, then `fit` it to a table. What it learns goes into names that end in
-# an underscore: `cluster_centers_`, `labels_`, and `inertia_`, which is the WCSS.
+# At work you will mostly meet k-means as scikit-learn's `KMeans`. It is an **estimator**: you make
+# an object that holds the settings, then `fit` it to a table. What it learns goes into names that
+# end in an underscore: `cluster_centers_`, `labels_`, and `inertia_`, which is the WCSS.
 
 # %%
 from sklearn.cluster import KMeans
@@ -278,8 +283,8 @@ print(model.cluster_centers_.round(1))
 print(f"sizes {np.bincount(model.labels_)}   cost {model.inertia_:.0f}")
 
 # %% [markdown]
-# > **Predict.** scikit-learn seeds with greedy k-means++, as we do. Will 100 different seeds all reach
-# > that cost?
+# > **Predict.** scikit-learn seeds with greedy k-means++, as we do. Will 100 different seeds all
+# > reach that cost?
 
 # %%
 from collections import Counter
@@ -287,21 +292,24 @@ from collections import Counter
 for n_init in ["auto", 10]:
     fits = [KMeans(3, n_init=n_init, random_state=seed).fit(Z4) for seed in range(100)]
     tally = Counter(round(fit.inertia_) for fit in fits)
-    print(f"n_init={n_init!r:7}", ", ".join(f"{tally[cost]} end at {cost}" for cost in sorted(tally)))
+    print(
+        f"n_init={n_init!r:7}", ", ".join(f"{tally[cost]} end at {cost}" for cost in sorted(tally))
+    )
 
 # %% [markdown]
-# With k-means++, the default, `"auto"`, means **one start**, and here 12 seeds in 100 end far from the
-# best. Fixing the seed would only make a bad answer repeatable. Ask for `n_init=10`.
+# With k-means++, the default, `"auto"`, means **one start**, and here 12 seeds in 100 end far from
+# the best. Fixing the seed would only make a bad answer repeatable. Ask for `n_init=10`.
 #
 # The second default is `tol`. To save time, scikit-learn stops once the centres move very little
-# *compared with the spread of the data*. Usually that is harmless. But take the numbers 0 to 99, and
-# let one wild value inflate the spread.
+# *compared with the spread of the data*. Usually that is harmless. But take the numbers 0 to 99,
+# and let one wild value inflate the spread.
 
 # %%
 line, start = np.append(np.arange(100), 100_000).reshape(-1, 1), [[0], [1], [100_000]]
 for tol in [0.0001, 0]:  # the first is the default
     fit = KMeans(3, init=start, tol=tol).fit(line)
-    print(f"tol={tol:<7} first two centres {fit.cluster_centers_[:2, 0].round()}  cost {fit.inertia_:,.0f}")
+    low, high, _ = fit.cluster_centers_.ravel()
+    print(f"tol={tol:<7} centres at {low:.0f}, {high:.0f} and 100,000   cost {fit.inertia_:,.0f}")
 
 # %% [markdown]
 # The default gave up after one update, with no warning. `tol=0` runs until no label changes.
@@ -331,12 +339,12 @@ newcomers = pd.DataFrame(
 print(ours.predict(newcomers))
 
 # %% [markdown]
-# They all land in one cluster, and nothing complains. The model learned in sds and we spoke in grams,
-# so it saw three monsters, thousands of sds above the average mass.
+# They all land in one cluster, and nothing complains. The model learned in sds and we spoke in
+# grams, so it saw three monsters, thousands of sds above the average mass.
 #
 # New rows need the same scaling, **with the means and sds of the rows that were fitted**.
-# scikit-learn's `StandardScaler` remembers those. A **pipeline** joins it to the model, so that every
-# row goes through both steps and you cannot forget.
+# scikit-learn's `StandardScaler` remembers those. A **pipeline** joins it to the model, so that
+# every row goes through both steps and you cannot forget.
 
 # %%
 from sklearn.pipeline import make_pipeline
@@ -346,9 +354,9 @@ pipeline = make_pipeline(StandardScaler(), estimators.KMeans(3, random_state=0))
 print(pipeline.predict(newcomers))
 
 # %% [markdown]
-# Three birds, three clusters. To see what the labels stand for, run the centres backwards through the
-# scaler, into units that a biologist can read. `pipeline[0]` is the first step and `pipeline[-1]` the
-# last.
+# Three birds, three clusters. To see what the labels stand for, run the centres backwards through
+# the scaler, into units that a biologist can read. `pipeline[0]` is the first step and
+# `pipeline[-1]` the last.
 
 # %%
 centers = pipeline[0].inverse_transform(pipeline[-1].cluster_centers_)
@@ -368,15 +376,16 @@ pd.DataFrame(centers, columns=four.columns).round().astype(int)
 # **1. A table holds heights in metres and weights in kilograms. Which change can alter its best
 # clustering?**
 #
-# - [ ] Subtracting 70 from every weight. :: That slides all the points along together, and no distance
-#   changes.
-# - [ ] Multiplying both columns by 10. :: Every cost grows 100 times, so the best clustering is still
-#   the best.
+# - [ ] Subtracting 70 from every weight. :: That slides all the points along together, and no
+#   distance changes.
+# - [ ] Multiplying both columns by 10. :: Every cost grows 100 times, so the best clustering is
+#   still the best.
 # - [x] Writing the heights in centimetres. :: Height's part of each squared distance grows 10,000
 #   times, while weight's stays the same.
 
 # %% [markdown]
-# **2. One run gives the labels `[0, 0, 1, 1, 2]` and another `[2, 2, 0, 0, 1]`. What is their ARI?**
+# **2. One run gives the labels `[0, 0, 1, 1, 2]` and another `[2, 2, 0, 0, 1]`. What is their
+# ARI?**
 #
 # - [x] 1 :: Both put the first two points together, and the next two. Only the names differ.
 # - [ ] 0 :: No label matches, but the ARI never compares labels across runs. It compares pairs.
@@ -386,23 +395,23 @@ pd.DataFrame(centers, columns=four.columns).round().astype(int)
 # **3. Houses lie along a valley 20 km long and 1 km wide. You cluster their positions to site bus
 # stops. Should you standardise?**
 #
-# - [ ] Yes, k-means needs it. :: It would make 50 m across the valley count like 1 km along it. People
-#   would be sent to the wrong stop.
-# - [x] No, keep the kilometres. :: A kilometre is the same walk in either direction, so the distance
-#   already means what you want.
+# - [ ] Yes, k-means needs it. :: It would make 50 m across the valley count like 1 km along it.
+#   People would be sent to the wrong stop.
+# - [x] No, keep the kilometres. :: A kilometre is the same walk in either direction, so the
+#   distance already means what you want.
 # - [ ] Try both, and keep the lower WCSS. :: The two costs are in different units. You could make
 #   either as small as you like by shrinking the numbers.
 
 # %% [markdown]
-# **4. You fitted a scaler and k-means to last year's birds. Today's catch is all Gentoos. How do you
-# label them?**
+# **4. You fitted a scaler and k-means to last year's birds. Today's catch is all Gentoos. How do
+# you label them?**
 #
-# - [ ] Standardise today's birds, then call `predict`. :: Their own mean would become 0, so an ordinary
-#   Gentoo would pass for an average penguin.
+# - [ ] Standardise today's birds, then call `predict`. :: Their own mean would become 0, so an
+#   ordinary Gentoo would pass for an average penguin.
 # - [ ] Fit again on today's birds. :: You would get three clusters of Gentoos, whose numbers have
 #   nothing to do with last year's.
-# - [x] Use last year's scaler, then `predict`. :: The centres make sense only on last year's ruler. A
-#   pipeline does this for you.
+# - [x] Use last year's scaler, then `predict`. :: The centres make sense only on last year's ruler.
+#   A pipeline does this for you.
 
 # %% [markdown]
 # ## Summary

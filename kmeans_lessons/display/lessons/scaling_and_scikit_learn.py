@@ -53,12 +53,16 @@ def stretch(X: pd.DataFrame, species: pd.Series, matched: Score) -> Explorer:
         draw_clusters(seen, stretched, labels[factor], update(stretched, labels[factor], 3))
         reach = 1.08 * stretched.abs().max(axis=None)
         seen.set(xlim=(-reach, reach), ylim=(-reach, reach), title="What k-means sees")
-        seen.set(xlabel="flipper (mm from the mean)", ylabel=f"bill (mm from the mean) × {factor:g}")
+        seen.set(
+            xlabel="flipper (mm from the mean)", ylabel=f"bill (mm from the mean) × {factor:g}"
+        )
         curve.plot(factors, list(scores.values()), color=GREY)
         curve.plot(factor, scores[factor], "o", color=INK, markersize=10)
         curve.set(xlabel="stretch", ylabel="birds matched to their species (%)", ylim=(70, 100))
         curve.set_title(title := f"{scores[factor]:.0f}% matched")
-        return Picture(fig, f"Three clusters, with bill length stretched {factor:g} times: {title}.")
+        return Picture(
+            fig, f"Three clusters, with bill length stretched {factor:g} times: {title}."
+        )
 
     return Explorer(draw, factor=slider("stretch the bills", 0.25, 6, 1, 0.25))
 
@@ -77,7 +81,9 @@ def two_scores(X: pd.DataFrame, species: pd.Series, matched: Score) -> Explorer:
         birds.set(xlabel="flipper (sd from the mean)", ylabel="bill (sd from the mean)")
         bars.bar_label(bars.bar(["matched", "ARI"], scores, color=[GREY, INK]), fmt="{:z.2f}")
         bars.set(ylim=(-0.05, 1.08), ylabel="score against the species")
-        return Picture(fig, f"Penguins in {k} clusters: matched {scores[0]:.2f}, ARI {scores[1]:.2f}.")
+        return Picture(
+            fig, f"Penguins in {k} clusters: matched {scores[0]:.2f}, ARI {scores[1]:.2f}."
+        )
 
     return Explorer(
         draw, k=slider("k", 1, 30, 3), shuffled=slider("labels shuffled (%)", 0, 100, 0, 10)
