@@ -66,7 +66,7 @@ def palettes(photo: Pixels, quantize: Quantize) -> Explorer:
         fig, (left, right) = figure(2, width=8.2, height=3.4, width_ratios=[1.5, 1])
         _photo(left, palette[labels], f"{k} colours: typical error {error:.1f} levels")
         right.scatter(sample[:, 0], sample[:, 2], 9, sample / 255, linewidths=0)
-        right.scatter(palette[:, 0], palette[:, 2], 130, palette / 255, marker="X", ec=INK)
+        right.scatter(palette[:, 0], palette[:, 2], 130, palette / 255, marker="X", ec="white")
         right.set(xlabel="red (0 to 255)", ylabel="blue (0 to 255)", aspect="equal")
         right.set(xlim=(-10, 265), ylim=(-10, 265), facecolor="#999999", title="Pixels and centres")
         return Picture(fig, f"The photo in {k} colours, and those among its pixels.", photo=True)

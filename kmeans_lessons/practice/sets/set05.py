@@ -316,8 +316,8 @@ EXERCISES = [
         minutes=7,
         rubric=[
             (1, "Says that k-means lowers the WCSS, which need not favour the species."),
-            (1, "Says that choosing the seed by ARI uses the answers, so 0.88 is too kind."),
-            (1, "Proposes a choice that needs no species, such as the lowest cost of many starts."),
+            (1, "Says that picking a seed by ARI uses the answers, so 0.88 is too kind."),
+            (1, "Proposes a choice that needs no species, such as the cheapest of many starts."),
         ],
         hints=["What did they need in order to pick that seed? Will they have it next time?"],
     ),

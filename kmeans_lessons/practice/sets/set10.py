@@ -149,7 +149,7 @@ EXERCISES = [
             ),
             Mistake(
                 "one ratio for the table",
-                "You compare the farthest pair with the nearest pair. Each point has its own.",
+                "You compare the farthest pair with the nearest pair. Each point has one.",
                 lambda X: to_others(X).max() / to_others(X).min(),
             ),
             Mistake(
@@ -241,12 +241,12 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "no comparison",
-                "Those are the cluster's heaviest words, which may be heavy everywhere.",
+                "Those are its heaviest words, which may be heavy everywhere.",
                 lambda T, labels, j: highest(T[labels == j].mean(axis=0)),
             ),
             Mistake(
                 "lowest first",
-                "`argsort` puts the smallest first, so these are the words that the cluster avoids.",
+                "`argsort` puts the smallest first, so these are words that the cluster avoids.",
                 lambda *given: highest(-lead(*given)),
             ),
             Mistake(
