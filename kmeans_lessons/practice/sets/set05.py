@@ -289,7 +289,7 @@ EXERCISES = [
         ],
         also_right=[ari_by_counting],
         hints=[
-            "You need only the lengths of the lists. How many pairs are in a group of m points?",
+            "You need only the lists' lengths. How many pairs are in a group of m points?",
             "A pair is shared when both of its points are in the same cell of the crosstab.",
             "Count the pairs in the cells, in the row totals, in the column totals, and in n.",
         ],
@@ -307,8 +307,8 @@ EXERCISES = [
             "wrong form": [[0, 0], [1, 1]],
         },
         hints=[
-            "Let a feature with large numbers favour AB | CD, and one with small numbers AC | BD.",
-            "Once standardised, the two are equally loud. The one that splits more cleanly wins.",
+            "Let a feature with big numbers favour AB | CD, and one with small ones AC | BD.",
+            "Standardised, the two are equally loud. The one that splits more cleanly wins.",
         ],
     ),
     Written(
