@@ -278,7 +278,7 @@ EXERCISES = [
             ),
             Mistake(
                 "not adjusted",
-                "That is the share of all pairs that are treated alike, with no allowance for luck.",
+                "That is the share of all pairs treated alike, with no allowance for luck.",
                 lambda first, second: rand_score(first, second),
             ),
             Mistake(
