@@ -246,3 +246,33 @@ def test_a_solution_that_disagrees_with_its_definitions_is_refused():
     cells = [new_markdown_cell("# Exercises 02 · Title"), new_code_cell("")]
     with pytest.raises(ValueError, match="Expected: first_labels"):
         prepare(new_notebook(cells=cells))
+
+
+def test_a_change_that_keeps_the_bug_is_an_attempt():
+    def reseeds(X, seed):
+        return np.array([np.random.default_rng(seed).permutation(column) for column in X.T]).T
+
+    verdict = check("shuffled_reference", reseeds)
+    assert verdict.attempted and verdict.mistake == "still linked"
+    assert not check("shuffled_reference", find("shuffled_reference").starter).attempted
+
+
+def test_a_long_example_is_cut_short():
+    X = np.arange(200.0).reshape(100, 2)
+    total = Function(
+        "total", points=1, minutes=1, hints=[], solution=lambda X: X.sum(), inputs=lambda _: [(X,)]
+    )
+    message = total.judge(0, run(lambda X: 7, total.trial(0))).message
+    assert "[4.0, 5.0]]),  # the first 3 of 100" in message and "small example" not in message
+
+
+def test_a_whole_step_is_named_and_so_is_an_indexed_generator():
+    def steps(X, centers):
+        yield kl.Step(centers, nearest(X, centers), False, kl.wcss)
+
+    assert "A Step is none" in check("assign", lambda X, centers: next(steps(X, centers))).message
+    assert "list(...)" in check("assign", lambda X, centers: steps(X, centers)[0]).message
+
+
+def test_a_value_of_none_is_not_called_a_function():
+    assert "`first_centers` is None" in check("first_centers", None).message

@@ -2,7 +2,7 @@
 
 import re
 from copy import deepcopy
-from inspect import getsource, signature
+from inspect import signature
 from typing import Any
 
 from nbformat import NotebookNode, from_dict
@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from ..practice.catalog import exercise_set, find
 from ..practice.exercise import UNANSWERED, Exercise, Project, Written
+from ..practice.running import body_of
 
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.M | re.S)
 HIDDEN_TESTS = re.compile(r"^### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS\n", re.M | re.S)
@@ -126,8 +127,7 @@ def _starter(exercise: Exercise) -> str:
     """The source of the function with the bug, under the exercise's name and with no types."""
     if not (starter := getattr(exercise, "starter", None)):
         return ""
-    body = getsource(starter).partition(":\n")[2].rstrip()
-    return f"def {exercise.id}({', '.join(signature(starter).parameters)}):\n{body}"
+    return f"def {exercise.id}({', '.join(signature(starter).parameters)}):\n{body_of(starter)}"
 
 
 def _rubric(exercise: Written) -> str:

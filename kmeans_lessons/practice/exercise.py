@@ -124,7 +124,10 @@ class Value(Checked):
         return [(mistake, worked_out(mistake.answer)) for mistake in self.mistakes]
 
     def _judge(self, seed: int, found: list[Outcome]) -> Verdict:
-        got, problem, detail, _ = found[0]
+        got, problem, detail = found[0][:3]
+        if problem == "nothing returned":
+            advice = f"`{self.id}` is None. Did it come from `print`, or a missing `return`?"
+            return Verdict(False, advice, "no value")
         if problem:
             return Verdict(False, PROBLEMS[problem], problem, detail)
         if self.rule and len(str(got)) > LARGEST_EXAMPLE:

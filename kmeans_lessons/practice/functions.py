@@ -12,7 +12,7 @@ import numpy as np
 
 from .exercise import Checked, wrong_form
 from .plain import form, plain, show
-from .running import PROBLEMS, Outcome, Trial, outcomes
+from .running import PROBLEMS, Outcome, Trial, fingerprint, outcomes
 from .slips import not_a_number, slip, tip
 from .verdict import Mistake, Verdict
 
@@ -25,6 +25,7 @@ ANY_KMEANS = (
     "scipy.cluster",
     "sklearn.cluster",
 )
+LONGEST_ARGUMENT = 300  # characters; of a longer one, an example shows only the first rows
 
 
 @dataclass(eq=False, kw_only=True)
@@ -67,8 +68,11 @@ class Function(Checked):
             panels = {"Yours": found[i].value, "A right answer": right[i].value}
             verdict = replace(verdict, picture=partial(self._picture, panels, calls[i]))
         if self.starter and all(self._alike(seed, found, self.starter)):
-            advice = "Or your change made no difference: the bug is still there. Here is a clue."
-            return replace(verdict, advice=advice, mistake="", attempted=False)
+            if found[0].fingerprint in ("", fingerprint(self.starter)):
+                advice = "The bug is still there. Here is a clue."
+                return replace(verdict, advice=advice, mistake="", attempted=False)
+            advice = f"Your version gives the same results as the one with the bug. {fault.advice}"
+            return replace(verdict, advice=advice, mistake=fault.name or "same bug")
         return verdict
 
     def _judge_together(self, seed: int, found: list[Outcome]) -> Verdict:
@@ -82,9 +86,8 @@ class Function(Checked):
             return self._broken_rule(got.value, want.value, arguments)
         if self._agree(got.value, want.value):
             return None
-        unknown = Mistake(
-            "", "Work this example by hand, and `print` each of your steps beside it."
-        )
+        example = "a tiny example of your own" if any(map(_is_long, arguments)) else "this example"
+        unknown = Mistake("", f"Work {example} by hand, and `print` each of your steps beside it.")
         return wrong_form(got.value, want.value) or not_a_number(got.value, want.value) or unknown
 
     def _recognise(self, seed: int, found: list[Outcome], wrong: list[int]) -> Mistake | None:
@@ -112,18 +115,27 @@ class Function(Checked):
         if got.problem in ("borrowed answer", "not a function", "unfinished helper"):
             return got.detail
         count = f"{wrong} of the {tried} test inputs fail. " if wrong > 1 else ""
-        lines = [f"{count}A small example:", self._as_code(call)]
+        title = "An example, cut short:" if any(map(_is_long, call)) else "A small example:"
+        lines = [count + title, self._as_code(call)]
         if not got.problem:
             lines += [f"returned  {show(got.value)}"]
             lines += [] if self.rule else [f"expected  {show(want.value)}"]
         return "\n\n".join(filter(None, [got.detail, "\n".join(lines), got.notes]))
 
     def _as_code(self, call: tuple) -> str:
-        """The call, ready to paste into a cell."""
+        """The call, ready to paste into a cell unless it had to be cut short."""
         lines = [f"{self.id}("]
         for name, part in zip(signature(self.solution).parameters, call, strict=False):
-            lines += [f"    {name}={_literal(part)},"]
+            if _is_long(part):
+                lines += [f"    {name}={_literal(part[:3])},  # the first 3 of {len(part):,}"]
+            else:
+                lines += [f"    {name}={_literal(part)},"]
         return "\n".join([*lines, ")"])
+
+
+def _is_long(part: Any) -> bool:
+    has_rows = isinstance(part, list) or getattr(part, "ndim", 0) > 0
+    return has_rows and len(part) > 3 and len(_literal(part)) > LONGEST_ARGUMENT
 
 
 def _literal(part: Any) -> str:
@@ -140,7 +152,7 @@ def _literal(part: Any) -> str:
 def _trial(exercise: Function, seed: int) -> Trial:
     rng = np.random.default_rng([seed, crc32(exercise.id.encode())])
     names = (f if isinstance(f, str) else f"{f.__module__}.{f.__name__}" for f in exercise.forbid)
-    return Trial(exercise._calls(rng), tuple(names), exercise.seconds)
+    return Trial(exercise._calls(rng), tuple(names), exercise.seconds, bool(exercise.starter))
 
 
 @lru_cache(maxsize=256)

@@ -22,7 +22,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(plain(key)): plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        if not any(map(callable, parts.values())):  # a Step holds a function, so is not plain
+            return plain(parts)
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         _limit(array.size)
@@ -33,7 +35,7 @@ def plain(value: Any) -> Any:
         return sorted(items) if isinstance(value, set | frozenset) else items
     if hasattr(value, "__float__"):
         return float(value)
-    raise Stopped("wrong type", f"It is a {type(value).__name__}.")
+    raise Stopped("wrong type", f"A {type(value).__name__} is none of those.")
 
 
 def _limit(size: int) -> None:

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import getsource
 from io import StringIO
 from traceback import format_exception_only, walk_tb
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from .plain import plain, show
 from .watch import Stopped, Watch
@@ -42,6 +44,7 @@ class Trial:
     calls: list[tuple] | None = None
     forbidden: tuple[str, ...] = ()
     seconds: float = 2  # of CPU time, for each call
+    has_starter: bool = False
 
 
 class Outcome(NamedTuple):
@@ -51,12 +54,30 @@ class Outcome(NamedTuple):
     problem: str = ""
     detail: str = ""
     notes: str = ""
+    fingerprint: str = ""  # of the answer's code, on the first call, if there was a starter
 
 
 def run(answer: Any, trial: Trial) -> str:
     """Try the answer, and report the outcomes as JSON."""
-    report = json.dumps(outcomes(answer, trial))
+    found = outcomes(answer, trial)
+    if trial.has_starter:
+        found[0] = found[0]._replace(fingerprint=fingerprint(answer))
+    report = json.dumps(found)
     return report if len(report) <= LONGEST_REPORT else json.dumps([Outcome(problem="too large")])
+
+
+def body_of(function: Callable) -> str:
+    """A function's source, below its `def`."""
+    return getsource(function).partition(":\n")[2].rstrip()
+
+
+def fingerprint(function: Callable) -> str:
+    """Tells an edited function from its original. Empty if its source cannot be found."""
+    try:
+        body = "".join(body_of(function).split())
+    except Exception:  # `getsource` fails in many ways, and none should cost a mark
+        return ""
+    return body and str(crc32(body.encode()))
 
 
 def read_report(report: str, trial: Trial) -> list[Outcome]:
@@ -72,10 +93,7 @@ def read_report(report: str, trial: Trial) -> list[Outcome]:
     expected = 1 if trial.calls is None else len(trial.calls)
     if not (len(found) == expected or (0 < len(found) < expected and found[-1].problem)):
         raise ValueError(f"There are {len(found)} outcomes for {expected} calls.")
-    return [
-        Outcome(value, problem, detail[:LONGEST_DETAIL], notes[:LONGEST_DETAIL])
-        for value, problem, detail, notes in found
-    ]
+    return [Outcome(value, *(text[:LONGEST_DETAIL] for text in texts)) for value, *texts in found]
 
 
 def outcomes(answer: Any, trial: Trial) -> list[Outcome]:

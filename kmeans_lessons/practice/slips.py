@@ -73,6 +73,8 @@ TIPS = {
     "AxisError": "That array has fewer dimensions than you expect: print its `.shape`.",
     "'list' and": "Arithmetic needs arrays: wrap the list in `np.array`.",
     "'list' object has no attribute": "That is a list, not an array: wrap it in `np.array`.",
+    "'generator' object is not subscriptable": "A generator gives its items one at a time. "
+    "To pick one out, wrap it in `list(...)` first.",
     "ZeroDivisionError": "Is a count zero here, as for a cluster with no points?",
     "do not sum to 1": "Chances must add up to 1: divide them by their total.",
 }
