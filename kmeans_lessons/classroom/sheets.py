@@ -11,7 +11,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ..data import formats
-from ..data.cells import text_of
+from ..data.cells import FORMULA, text_of
 from ..data.reading import WORKBOOK
 
 BOM = "\ufeff"  # without which Excel does not read a file as UTF-8
@@ -70,4 +70,4 @@ def as_cells(values: Iterable[str | float | None]) -> list[str]:
     """A row in which text stays text: a spreadsheet would run a cell that starts with =."""
     cells = [v if isinstance(v, str) else "" if v is None else f"{v:g}" for v in values]
     cells = [re.sub(r"[\x00-\x09\x0b-\x1f]", " ", cell) for cell in cells]
-    return ["'" + cell if re.match(r"\s*[=+\-@＝＋－＠]", cell) else cell for cell in cells]
+    return ["'" + cell if FORMULA.match(cell) else cell for cell in cells]

@@ -29,6 +29,7 @@ NUMBER = {
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose its zeros or its last digits
 TIME = r"([ T]\d{1,2}:\d\d[\d:.]*( ?[AP]M)?(?P<zone> ?(Z|UTC|[+-]\d\d:?\d\d))?)?"
 MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")  # a spreadsheet would run text that starts so
 DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|(?P<a>\d\d?)[-/.](?P<b>\d\d?)([-/.]\d{4}|/\d\d)"
     rf"|\d\d?[ -]{MONTH}[ -](\d\d){{1,2}}|{MONTH} \d\d?,? \d{{4}}){TIME}",

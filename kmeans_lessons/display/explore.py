@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .picture import Picture, styled
+from .picture import UNDER_A_STILL, Picture, styled
 
 WHOLE_LABEL = {"description_width": "initial"}
 
@@ -35,6 +35,22 @@ def switch(label: str, value: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
 
 
+def control_bar(
+    controls: Iterable[widgets.Widget], moved: Callable[[Any], None], status: widgets.HTML
+) -> widgets.HBox:
+    """The controls in a row that wraps, then the status. Each calls `moved` when it changes."""
+    controls = list(controls)
+    for control in controls:
+        control.observe(moved, "value")
+        control.layout.margin = "2px 18px 2px 0"
+    return widgets.HBox([*controls, status], layout={"flex_flow": "row wrap"})
+
+
+def alert(error: str) -> str:
+    """An error as HTML, or nothing if there is none."""
+    return error and f'<b role="alert" style="color:var(--jp-error-color1)">{escape(error)}</b>'
+
+
 class Explorer(widgets.VBox):
     """Shows `draw(**values of the controls)`. With no kernel, the first picture stands in."""
 
@@ -43,11 +59,7 @@ class Explorer(widgets.VBox):
         self.picture, self.error = self.draw(**self.values()), ""
         self.image = widgets.HTML(self.picture.html)
         self.status = widgets.HTML(layout={"min_width": "5em"})
-        for control in controls.values():
-            control.observe(self.redraw, "value")
-            control.layout.margin = "2px 18px 2px 0"
-        bar = widgets.HBox([*controls.values(), self.status], layout={"flex_flow": "row wrap"})
-        super().__init__([bar, self.image])
+        super().__init__([control_bar(controls.values(), self.redraw, self.status), self.image])
 
     def values(self) -> dict[str, Any]:
         """Where each control stands."""
@@ -61,11 +73,9 @@ class Explorer(widgets.VBox):
         except Exception as error:
             self.error = f"{type(error).__name__}: {error}"
         self.image.value = self.picture.html
-        self.status.value = self.error and (
-            f'<b role="alert" style="color:var(--jp-error-color1)">{escape(self.error)}</b>'
-        )
+        self.status.value = alert(self.error)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         still, metadata = self.picture._repr_mimebundle_()
-        still["text/html"] += "<p><small><i>Run this cell to get its controls.</i></small></p>"
+        still["text/html"] += UNDER_A_STILL
         return super()._repr_mimebundle_(**options) | still, metadata

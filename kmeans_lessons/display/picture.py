@@ -18,6 +18,7 @@ from .style import STYLE
 Arguments = ParamSpec("Arguments")
 PIXELS_AN_INCH = 90  # on the page
 SHARPNESS = 1.5  # pixels drawn for each one on the page
+UNDER_A_STILL = "<p><small><i>Run this cell to get its controls.</i></small></p>"
 
 
 def figure(columns: int = 1, rows: int = 1, height: float = 3.8, **options: Any) -> Any:

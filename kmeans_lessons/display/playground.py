@@ -1,7 +1,6 @@
 """The player, under controls for the data set, k, the seeding and the seed."""
 
 from collections.abc import Mapping
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..inputs import Floats, as_count
 from ..seeding import kmeans_plus_plus, random_centers
-from .explore import choice, slider
+from .explore import alert, choice, control_bar, slider
 from .frames import Rules
 from .player import Bundle, Player, as_plane
 from .style import COLORS
@@ -43,11 +42,8 @@ class Playground(widgets.VBox):
         }
         self.player, self.error = Player(*self._chosen(), Rules()), ""
         self.status = widgets.HTML()
-        for control in self.controls.values():
-            control.observe(self._restart, "value")
-            control.layout.margin = "2px 18px 2px 0"
         self.player.observe(self._count_centers, "film")
-        bar = widgets.HBox([*self.controls.values(), self.status], layout={"flex_flow": "row wrap"})
+        bar = control_bar(self.controls.values(), self._restart, self.status)
         super().__init__([bar, self.player])
 
     def _chosen(self) -> tuple[ArrayLike, Floats]:
@@ -67,7 +63,7 @@ class Playground(widgets.VBox):
             self.error = ""
         except ValueError as error:  # more centres than points
             self.error = str(error)
-        self.status.value = self.error and f'<b role="alert">{escape(self.error)}</b>'
+        self.status.value = alert(self.error)
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         still, metadata = self.player.stand_in()

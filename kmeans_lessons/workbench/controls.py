@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from ..data.columns import review
-from ..display.explore import WHOLE_LABEL, switch
+from ..display.explore import WHOLE_LABEL, alert, switch
 from . import report
 
 
@@ -32,9 +32,7 @@ class Status(widgets.HTML):
         said += [str(warning.message) for warning in caught]
         self.value = report.paragraphs(dict.fromkeys(said))
         if self.error:
-            style = "color:var(--jp-error-color1);font-weight:bold"
-            message = report.paragraphs([self.error])
-            self.value = f'<div role="alert" style="{style}">{message}</div>'
+            self.value = report.PARAGRAPH.format(alert(self.error))
 
     def count(self, rounds: range) -> Iterator[int]:
         """Move the bar along as a loop goes round."""

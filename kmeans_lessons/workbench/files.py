@@ -1,14 +1,13 @@
 """Files in and out. Nothing here ever replaces a file that exists."""
 
 import ast
-import re
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import pandas as pd
 
-from ..data.cells import is_number
+from ..data.cells import FORMULA, is_number
 
 
 def reading_options(text: str) -> dict[str, Any]:
@@ -57,5 +56,5 @@ def save(table: pd.DataFrame, path: Path) -> None:
 
 def _as_text(cell: Any) -> Any:
     """An apostrophe tells a spreadsheet that what follows is not a formula."""
-    risky = isinstance(cell, str) and re.match(r"[=+\-@\t\r]", cell) and not is_number(cell)
+    risky = isinstance(cell, str) and FORMULA.match(cell) and not is_number(cell)
     return f"'{cell}" if risky else cell

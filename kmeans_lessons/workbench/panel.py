@@ -10,6 +10,7 @@ import pandas as pd
 from .. import data
 from ..display.evidence import plot_evidence
 from ..display.explore import choice, slider
+from ..display.picture import UNDER_A_STILL
 from . import files, report
 from .analysis import Analysis
 from .controls import ColumnPicker, Status, bar, button, step, text_box
@@ -171,7 +172,7 @@ class Workbench(widgets.VBox):
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         parts = {1: self.preview, 3: self.evidence, 4: self.result}
         still = "".join(part.value for number, part in parts.items() if number <= self.reached)
-        still += "<p><small><i>Run this cell to get its controls.</i></small></p>"
+        still += UNDER_A_STILL
         bundle = super()._repr_mimebundle_(**options)
         if self.reached > 3:  # for viewers that show no HTML
             bundle[self.picture.mime] = self.picture.base64

@@ -17,12 +17,12 @@ from .analysis import RESAMPLES, Analysis, Clusters
 
 STABLE = 0.75  # the usual rule of thumb for a mean Jaccard overlap
 MOST_DRAWN = 12  # columns in the profile picture
+PARAGRAPH = '<p style="line-height:1.45;margin:.3em 0;max-width:62em">{}</p>'
 
 
 def paragraphs(lines: Iterable[str]) -> str:
     """Plain sentences."""
-    style = "line-height:1.45;margin:.3em 0;max-width:62em"
-    return "".join(f'<p style="{style}">{escape(line)}</p>' for line in lines)
+    return "".join(PARAGRAPH.format(escape(line)) for line in lines)
 
 
 def grid(rows: Iterable[Iterable[str]]) -> str:
