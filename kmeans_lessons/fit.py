@@ -34,7 +34,8 @@ class Clustering:
             f"{j:7} {size:7}  " + np.array2string(center, precision=3, threshold=6, edgeitems=2)
             for j, (size, center) in enumerate(zip(sizes, self.centers, strict=True))
         ]
-        title = f"Cost {self.cost:,.6g}, {ending} after {self.n_iter} update(s)"
+        updates = f"{self.n_iter} update{'s' * (self.n_iter != 1)}"
+        title = f"Cost {self.cost:,.6g}, {ending} after {updates}"
         return "\n".join([title, "cluster  points  centre", *rows])
 
 

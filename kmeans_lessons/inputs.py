@@ -15,6 +15,8 @@ LARGEST = 1e150  # beyond this, a squared distance overflows
 
 def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
     """X as a float64 table with one row for each point."""
+    if isinstance(X, np.ma.MaskedArray):  # or the values under its mask would be used
+        X = X.astype(np.float64).filled(np.nan)
     try:
         table = np.asarray(X)
     except ValueError:
@@ -30,6 +32,8 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
 
 def check_table_shape(table: NDArray, X: ArrayLike, name: str) -> None:
     """Refuse anything but rows and columns. `table` is the array that X became."""
+    if table.ndim == 0 and hasattr(X, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix. Pass {name}.toarray(), if it fits in memory.")
     if table.ndim == 1 and table.size:
         raise ValueError(
             f"{name} is one flat list of {table.size} values, but must be a table with a row for "
@@ -54,14 +58,20 @@ def as_centers(centers: ArrayLike, X: Floats) -> Floats:
     return centers
 
 
-def as_labels(labels: ArrayLike, X: Floats, k: int) -> Labels:
-    """The labels as one whole number from 0 to k - 1 for each row of X."""
+def one_label_each(labels: ArrayLike, n: int) -> NDArray:
+    """The labels, of any kind, as one for each of n rows."""
     labels = np.asarray(labels)
-    if labels.shape != (len(X),):
+    if labels.shape != (n,):
         raise ValueError(
-            f"labels must be a flat list with one label for each of the {len(X)} rows of X, "
+            f"labels must be a flat list with one label for each of the {n} rows of X, "
             f"but its shape is {labels.shape}."
         )
+    return labels
+
+
+def as_labels(labels: ArrayLike, X: Floats, k: int) -> Labels:
+    """The labels as one whole number from 0 to k - 1 for each row of X."""
+    labels = one_label_each(labels, len(X))
     wrong = labels[~np.isin(labels, np.arange(as_count(k, "k")))]
     if len(wrong):
         raise ValueError(

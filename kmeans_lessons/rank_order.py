@@ -1,6 +1,6 @@
 """Distances made of ranks: not "how far away is b?" but "how many rows are nearer to a than b?"
 
-d(a,b)  the Manhattan distance        R_a(b)  b's rank among a's neighbours
+δ(a,b)  the Manhattan distance        R_a(b)  b's rank among a's neighbours
 Each public function compares all pairs, and returns an n x n table.
 """
 
@@ -48,7 +48,7 @@ def log_kromd(X: ArrayLike, scale_neighbor: int = 7, bandwidth: float | None = N
 
 
 def kromd(X: ArrayLike, scale_neighbor: int = 7, bandwidth: float | None = None) -> Floats:
-    """(R_a(b) + R_b(a)) * exp(d² / u²), where u is `bandwidth` or else u² = s_a * s_b.
+    """(R_a(b) + R_b(a)) * exp(δ² / u²), where u is `bandwidth` or else u² = s_a * s_b.
     A pair too far apart for a float gets infinity."""
     with np.errstate(over="ignore"):
         return np.exp(log_kromd(X, scale_neighbor, bandwidth))

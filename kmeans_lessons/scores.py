@@ -4,7 +4,7 @@ separation. Labels may be any numbers or names."""
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Floats, Labels, as_points
+from .inputs import Floats, Labels, as_points, one_label_each
 from .lloyd import squared_distances, update, wcss
 
 
@@ -59,12 +59,7 @@ def as_clusters(X: ArrayLike, labels: ArrayLike) -> tuple[Floats, Labels, int]:
 
 def renumber(labels: ArrayLike, n: int) -> Labels:
     """Any n labels as whole numbers from 0, in sorted order."""
-    labels = np.asarray(labels)
-    if labels.shape != (n,):
-        raise ValueError(
-            f"labels must be a flat list with one label for each of the {n} rows of X, "
-            f"but its shape is {labels.shape}."
-        )
+    labels = one_label_each(labels, n)
     try:
         names, numbers = np.unique(labels, return_inverse=True)
         if (names == names).all():  # only NaN differs from itself

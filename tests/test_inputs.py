@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 import kmeans_lessons as kl
 from kmeans_lessons.estimators import KMeans
@@ -19,6 +20,7 @@ FITS = [lambda X, k: kl.kmeans(X, k), lambda X, k: KMeans(k).fit(X), kl.kmeans_p
         (np.zeros((2, 2, 2)), 2, r"shape \(2, 2, 2\)|dim 3"),
         ([[1, 2], [3]], 1, "same length|inhomogeneous"),
         ([[1, 2], [3, np.nan]], 1, r"NaN\) at row 1, column 1"),
+        (np.ma.masked_equal([[1, 2], [3, -999]], -999), 1, r"NaN\) at row 1, column 1"),
         ([[1, 2], [-np.inf, 4]], 1, "inf.* at row 1, column 0"),
         ([[1, 2], [3, 1e200]], 1, "too large"),
         (pd.DataFrame({"age": [1, 2], "town": ["Ayr", "Ely"]}), 1, "column 'town' holds text"),
@@ -50,6 +52,7 @@ def test_a_fit_refuses(fit, table, k, message):
         (lambda: kl.wcss(X, [0, 0.5, 0], X), "holds 0.5"),
         (lambda: kl.kmeans(X, 2, init="best"), "init must be"),
         (lambda: kl.kmeans(X, 2, init=X), "3 centres, but k is 2"),
+        (lambda: kl.kmeans(csr_array(X), 2), r"sparse matrix. Pass X.toarray\(\)"),
         (lambda: kl.kmeans(X, 2, n_init=0), "n_init"),
         (lambda: kl.kmeans(X, 2, weights=[1, -1, 1]), "not negative"),
     ],
