@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 from .classroom.commands import add_commands
@@ -33,6 +34,8 @@ def main(argv: list[str] | None = None) -> int:
     if others and (args.run is not _start or args.copy_only):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     args.jupyter_options = others
+    if isinstance(sys.stdout, TextIOWrapper):  # on Windows, a pipe cannot take every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return args.run(args)
     except (ValueError, OSError) as error:

@@ -1,5 +1,8 @@
 """A learner's working copy."""
 
+import sys
+from io import BytesIO, TextIOWrapper
+
 from kmeans_lessons.classroom.start import FIRST_LESSON, course_root
 from kmeans_lessons.classroom.stills import WIDGET_VIEW, on_save
 from kmeans_lessons.cli import main
@@ -36,3 +39,8 @@ def test_saving_keeps_the_still_of_a_widget_and_touches_nothing_else():
     cells = [{"source": "text"}, {"outputs": [{"data": ours}, {"data": theirs}, {"text": "hi"}]}]
     on_save({"type": "notebook", "content": {"cells": cells}}, path="a.ipynb")
     assert (ours, list(theirs)) == ({"text/html": "<img>"}, [WIDGET_VIEW, "text/plain"])
+
+
+def test_any_name_can_be_printed_to_a_windows_pipe(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", TextIOWrapper(BytesIO(), encoding="cp1252"))
+    assert main(["start", str(tmp_path / "李"), "--copy-only"]) == 0

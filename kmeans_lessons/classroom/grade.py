@@ -134,7 +134,7 @@ def _publish(
 def _replace(path: Path, text: str) -> list[str]:
     """Write a table, keeping a copy of the old one if someone has typed in it."""
     written = path.parent / PRIVATE / f"{path.name}.digest"
-    last = written.read_text() if written.exists() else ""
+    last = written.read_text(encoding="utf-8") if written.exists() else ""
     notices = []
     if path.exists() and digest(path.read_bytes()) not in (last, digest(text)):
         notices = [

@@ -1,6 +1,7 @@
 """Work out who handed in which files. A zip is read where it is, and never unpacked."""
 
 import os
+import posixpath
 import re
 import unicodedata
 import zipfile
@@ -138,7 +139,7 @@ def _owners(paths: list[PurePosixPath], handed_out: str) -> Iterator[Submission]
     prefixes = Counter(match[0] for path in paths if (match := CANVAS.match(path.name)))
     stems = Counter(stem for _, stem in {(path.parent, path.stem) for path in paths})
     folders = {path.parent for path in paths if path.stem.startswith(handed_out)}
-    folders -= {PurePosixPath(), PurePosixPath(os.path.commonpath([p.parent for p in paths]))}
+    folders -= {PurePosixPath(), PurePosixPath(posixpath.commonpath([p.parent for p in paths]))}
     for path in paths:
         canvas = CANVAS.match(path.name)
         if moodle := MOODLE.match(path.as_posix()):

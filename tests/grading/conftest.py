@@ -28,6 +28,19 @@ def submission():
     return _submission
 
 
+@pytest.fixture(scope="session")
+def link():
+    def make(path, target):
+        try:
+            path.symlink_to(target, target_is_directory=target.is_dir())
+        except OSError as error:
+            if getattr(error, "winerror", None) != 1314:  # "a required privilege is not held"
+                raise
+            pytest.skip("Windows makes links only in Developer Mode")
+
+    return make
+
+
 @pytest.fixture(scope="session", autouse=True)
 def seed_file(tmp_path_factory):
     """The tests' seed is fixed, and is not the one in the user's own folder."""

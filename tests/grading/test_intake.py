@@ -80,10 +80,10 @@ def test_oversized_archives_are_refused(tmp_path, monkeypatch, limit):
         students(zipped(tmp_path / "all.zip", ["ada.ipynb", "bo.ipynb"]))
 
 
-def test_a_huge_file_or_a_link_is_not_read(tmp_path, monkeypatch):
+def test_a_huge_file_or_a_link_is_not_read(tmp_path, monkeypatch, link):
     monkeypatch.setattr(intake, "LARGEST_FILE", 10)
     (tmp_path / "ada.ipynb").write_text("x" * 11)
-    (tmp_path / "bo.ipynb").symlink_to(tmp_path / "ada.ipynb")
+    link(tmp_path / "bo.ipynb", tmp_path / "ada.ipynb")
     with intake.collect(tmp_path, "02", set()) as (ada, bo):
         for student, reason in (ada, "larger"), (bo, "link"):
             with pytest.raises(ValueError, match=reason):

@@ -31,7 +31,7 @@ def results(tmp_path_factory):
 
 
 @pytest.fixture
-def week(tmp_path, submission, run_grade, results):
+def week(link, tmp_path, submission, run_grade, results):
     class Week:
         folder, out = tmp_path / "in", tmp_path / "out"
         sheet = out / "written-marks.csv"
@@ -62,7 +62,7 @@ def week(tmp_path, submission, run_grade, results):
     week = Week()
     week.folder.mkdir()
     (week.out / ".private").mkdir(parents=True)
-    (week.out / ".private/results").symlink_to(results)
+    link(week.out / ".private/results", results)
     week.hand_in(ADA, solved=True, no_islands="=Borders are straight.\nSo, no.")
     week.hand_in(BO, first_labels="first_labels = [0, 1, 2, 1, 0]", no_islands="Yes")
     week.hand_in(CY)
