@@ -5,6 +5,7 @@ from pathlib import Path
 
 PARTS = ["notebooks/*.ipynb", "exercises/*.ipynb", "docs/*.md", "docs/images/*"]
 FIRST_LESSON = "notebooks/00-start-here.ipynb"
+LARGEST_UPLOAD = 200_000_000  # bytes; by default Jupyter drops a widget's upload over 10 MB, unsaid
 
 
 def course_root() -> Path:
@@ -38,6 +39,7 @@ def open_course(folder: Path, jupyter_options: list[str]) -> None:
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
             "--ContentsManager.pre_save_hook=kmeans_lessons.classroom.stills.on_save",
+            f"--ServerApp.tornado_settings={ {'websocket_max_message_size': LARGEST_UPLOAD} }",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             *jupyter_options,
