@@ -32,12 +32,13 @@ show.repainted(photo, full)
 # - trade accuracy for speed with mini-batch and bisecting k-means, and race them;
 # - cluster a table that holds no numbers at all.
 #
-# *Before this:* [04 · Starting well](04-starting-well.ipynb). *Time:* about 55 minutes.
+# *Before this:* [04 · Starting well](04-starting-well.ipynb) and
+# [05 · Scaling and scikit-learn](05-scaling-and-scikit-learn.ipynb). *Time:* about 55 minutes.
 
 # %% [markdown]
 # ## Count the work
 #
-# Seconds depend on the computer, so we will count distances. A **round** is one assign and one
+# Seconds depend on the computer, so we will count distances. A round is one assign and one
 # update. The assign measures from each of $n$ rows to each of $k$ centres, and each distance
 # squares $d$ differences. The update only adds up each row once. So nearly all the work is
 #
@@ -141,8 +142,8 @@ show.who_is_measured(square, rounds)
 # %% [markdown]
 # ## As the table grows
 #
-# Take 2,000 random rows with 8 clusters and 2 features. Each panel below changes one of those three
-# numbers, and shows the work of a whole run.
+# Take 2,000 random rows with 2 features, and ask for 8 clusters. Each panel below changes one of
+# those three numbers, and shows the work of a whole run.
 #
 # > **Predict.** Which of $n$, $k$ and $d$ will spoil the margins?
 
@@ -221,7 +222,8 @@ def bisect(X, k):
     """The rows of each cluster, and the number of distances measured."""
     groups, work = [X], 0
     while len(groups) < k:
-        rows = groups.pop(np.argmax([len(group) * group.var(axis=0).sum() for group in groups]))
+        costs = [len(group) * group.var(axis=0).sum() for group in groups]
+        rows = groups.pop(np.argmax(costs))
         halves = kl.kmeans(rows, 2, n_init=1, random_state=0)
         groups += [rows[halves.labels == 0], rows[halves.labels == 1]]
         work += len(rows) * 2 * (halves.n_iter + 1)
@@ -229,7 +231,7 @@ def bisect(X, k):
 
 
 # %% [markdown]
-# A cluster's cost is its size times its total variance, which is what `argmax` compares. The
+# A cluster's cost is its size times the sum of its columns' variances. The
 # package's version is `kl.bisecting_kmeans`.
 #
 # > **Try it.** Raise $k$ one step at a time. Does a point ever leave its cluster for an older one,
@@ -245,8 +247,8 @@ show.splits({"Eight blobs": samples.eight_blobs(), "Three in a row": in_a_row})
 # On the left, each step cuts one cluster and leaves the rest alone, so the clusters nest like a
 # family tree. On the right, k-means starts afresh for each $k$ and may regroup anything.
 #
-# It cannot. The best two clusters share the middle blob, and no later split joins its halves again.
-# At $k = 3$ bisecting costs 1,749, against 1,100 for k-means.
+# Bisecting cannot find the three in a row. The best two clusters share the middle blob, and no
+# later split joins its halves again. At $k = 3$ bisecting costs 1,749, against 1,100 for k-means.
 #
 # </details>
 

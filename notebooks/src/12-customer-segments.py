@@ -47,10 +47,11 @@ purchases[purchases["customer"] == 4]
 #
 # - **recency**: the days since the last order, so that smaller is better;
 # - **frequency**: the number of days with an order;
-# - **money**: the total spent.
+# - **money**: the total spent, less any refunds. A refund does not count as an order.
 #
 # > **Predict.** Work out all three for customer 4, as of 1 January 1998.
-#
+
+# %% [markdown]
 # In pandas, `groupby("customer")` splits a table into a small table for each customer. Whatever you
 # ask next, such as `max` or `sum`, is answered once for each.
 
@@ -127,8 +128,9 @@ def prepare(customers):
 def segment(customers, k):
     """Each customer's segment. Segment 0 spends the least."""
     labels = KMeans(k, random_state=0).fit_predict(prepare(customers))
-    places = customers["money"].groupby(labels).median().rank(method="first") - 1
-    return places.to_numpy(int)[labels]
+    typical_spend = customers["money"].groupby(labels).median()
+    new_numbers = typical_spend.rank(method="first").to_numpy(int) - 1  # ranks start at 1
+    return new_numbers[labels]
 
 
 # %% [markdown]
@@ -162,7 +164,8 @@ show.profiles(customers, segments)
 # %% [markdown]
 # > **Predict.** Give each segment a name of two or three words before you read ours. Which two
 # > would you find hardest to treat differently?
-#
+
+# %% [markdown]
 # A good name says what people did, and claims nothing that the table cannot know. "Bargain hunters"
 # would be fiction: we never saw a discount. Put your own names in this cell.
 
@@ -172,8 +175,9 @@ summary = customers.groupby(names[segments])["money"].agg(people="size", money="
 (100 * summary / summary.sum()).round().astype(int).add_prefix("% of ")
 
 # %% [markdown]
-# The regulars are 11% of the people, and brought in 41% of the money. Segments 0 and 1 both mostly
-# came once, about ten months ago. They differ in little but the size of that order.
+# The regulars are 11% of the people, and brought in 41% of the money. Nearly all of segment 0 came
+# just once, about ten months ago, and so did over half of segment 1. The two differ mainly in how
+# much they spent.
 
 # %% [markdown]
 # ## Would we get them again?
@@ -197,11 +201,11 @@ show.stable_segments(customers, prepare)
 #
 # </details>
 #
-# > **Predict.** Here is a fake shop: one bell-shaped cloud, with the same spreads and correlations
-# > as ours and no groups at all. How stable will its four segments be?
+# > **Predict.** Here is a fake shop: one bell-shaped cloud, as long, wide and tilted as ours, with
+# > no groups at all. How stable will its four segments be?
 
 # %%
-spread = np.cov(prepare(customers), rowvar=False)
+spread = np.cov(prepare(customers), rowvar=False)  # our cloud's size and tilt
 rng = np.random.default_rng(0)
 fake = rng.multivariate_normal([0, 0, 0], spread, len(customers), method="cholesky")
 cut = KMeans(4, random_state=0).fit_predict
@@ -233,7 +237,7 @@ results.round(1)
 # But did we need k-means? A clerk could sort the customers by last year's spending and start at the
 # top.
 #
-# > **Try it.** Set the number of catalogues to our 2,500, then try more and fewer. How much of
+# > **Try it.** Start at our 2,500 catalogues, then try more and fewer. How much of
 # > the later spending comes from the people whom each rule picks? Does k-means beat the clerk?
 
 # %%
@@ -269,8 +273,8 @@ for name, dollars in results["mean dollars"].items():
 # %% [markdown]
 # Now we can write something that a manager can use.
 #
-# > Send no catalogues to the two one-order segments: their spending would have to rise by 45% and
-# > 108% to pay for it. Regulars need only 3%, and occasional buyers 12%. Split the 2,500 between
+# > Send no catalogues to the two one-order segments: their spending would have to rise by 108% and
+# > 45% to pay for it. Regulars need only 3%, and occasional buyers 12%. Split the 2,500 between
 # > those two, **choosing at random** within each. In six months, compare the people who got one
 # > with those who did not, and spend next year's budget where it made a difference.
 #

@@ -100,8 +100,8 @@ show.what_was_clipped(logs, tops)
 # <details><summary>What you should find</summary>
 #
 # They come in runs. Gamma ray's low outliers are thin beds, probably of limestone. Nearly all of
-# resistivity's lie in one formation, Wolfcamp A. These outliers are real rock, and after clipping
-# much of that formation has one flat value.
+# resistivity's lie in one formation, Wolfcamp A. Most of these outliers are real rock, and after
+# clipping much of that formation has one flat value.
 #
 # </details>
 #
@@ -109,7 +109,8 @@ show.what_was_clipped(logs, tops)
 # > What will the cluster sizes be like without winsorizing?
 
 # %%
-unclipped, Z = study.prepare(logs, clip=False), study.prepare(logs)  # both are standardised
+Z = study.prepare(logs)  # winsorize, then standardise
+unclipped = study.prepare(logs, clip=False)  # only standardise
 for name, X in [("as measured", unclipped), ("winsorized", Z)]:
     print(f"{name:12}", np.sort(np.bincount(kl.kmeans(X, 5, random_state=0).labels)))
 
@@ -121,12 +122,14 @@ for name, X in [("as measured", unclipped), ("winsorized", Z)]:
 # ## Stage two: shapes
 #
 # The paper compares five ways to make clusters rounder. You met them in lesson 09, and
-# `study.METHODS` holds each as a function from a table and $k$ to labels. (The paper calls
-# whitening "KNN".)
-#
+# `study.METHODS` holds each as a function from a table and $k$ to labels. Here PCA keeps only the
+# directions that hold 90% of the variance, and ROD chooses the neighbours for spectral clustering.
+# (The paper calls whitening "KNN".)
+
+# %% [markdown]
 # To score them we need labels. The formations are a rough guide at best, since one formation holds
-# beds of several kinds of rock. So we add three real tables whose labels are sure, and one made-up
-# table of curved clusters.
+# beds of several kinds of rock. So we add three real tables whose labels are sure (penguins, wines
+# and iris flowers, three kinds of each), and one made-up table of curved clusters.
 
 # %%
 from sklearn.datasets import load_iris, load_wine
@@ -184,19 +187,22 @@ show.six_ways(study.six_opinions(Z))
 # %%
 def votes(table, truth):
     opinions = study.six_opinions(study.prepare(table))
-    return {"true k": len(set(truth))} | {name: vote for name, (_, vote) in opinions.items()}
+    chosen = {name: vote for name, (curve, vote) in opinions.items()}
+    return {"true k": len(set(truth)), **chosen}
 
 
 pd.DataFrame({name: votes(*labelled[name]) for name in ["penguins", "wine", "iris"]}).T
 
 # %% [markdown]
-# The humble elbow is right three times, and EGS never. Three small tables prove little, and all
-# have the same answer, but they give no reason to trust EGS on the well.
-#
-# The paper's own pipeline chooses $k$ *after* KROMD. That is circular, since the embedding is built
-# for a particular $k$. `kl.kromd_gap` breaks the circle: it embeds afresh for each $k$, and puts
-# the reference sets through the same treatment. Here is the whole pipeline, which chooses $k$ on
-# every third depth to save time.
+# The humble elbow is right three times, and EGS never. (EGS takes its curve's highest point, while
+# the gap stops where the climb first stalls.) Three small tables prove little, and all have the
+# same answer, but they give no reason to trust EGS on the well.
+
+# %% [markdown]
+# The paper's own pipeline chooses $k$ *after* KROMD. In our reconstruction that is circular, since
+# the embedding is built for a particular $k$. `kl.kromd_gap` breaks the circle: it embeds afresh
+# for each $k$, and puts the reference sets through the same treatment. Here is the whole pipeline,
+# which chooses $k$ on every third depth to save time.
 
 # %%
 Z = study.prepare(logs)  # winsorize and standardise
@@ -259,22 +265,22 @@ show.stages(logs, tops)
 # %% [markdown]
 # <details><summary>What you should find</summary>
 #
-# The preparation. All six methods find the block, and all but whitening find the limestone stripes.
-# Without winsorizing, the block is lost and a cluster goes to four depths. Without standardising,
-# the block is blurred. With neither, two clusters hold five depths between them, and the third
-# holds the rest of the well.
+# The preparation. All six methods find the block, and all but whitening find at least half of the
+# limestone. Without winsorizing, the block is lost and a cluster goes to four depths. Without
+# standardising, the block is blurred. With neither, two clusters hold five depths between them, and
+# the third holds the rest of the well.
 #
 # </details>
 
 # %% [markdown]
 # ## The claims, and what we measured
 #
-# | The paper claims | We measured |
+# | The paper claims, for its own well | We measured |
 # |:--|:--|
-# | Winsorizing deals with outliers | **In part.** It freed a centre, but flattened real rock |
+# | Winsorizing deals with outliers | **Holds here.** It freed a centre, though it cut real rock |
 # | KROMD handles curved clusters | **Holds.** ARI 1.00 on the moons, against 0.51 without it |
-# | KROMD is best: 83%, against 49–67% | **Not in general.** Top on two tables of five |
-# | KROMD is fastest | **In part.** It beats spectral and ROD, but not whitening or PCA |
+# | KROMD is best: 83%, against 49–67% | **Not here.** Second on our well; top on 2 tables of 5 |
+# | KROMD is fastest | **In part.** In our benchmark it beats spectral and ROD, not the other two |
 # | EGS picks $k$ best: 93.35% | **Not here.** It missed the true $k$ on all three tables |
 # | The elbow is the worst: 27.86% | **Not here.** It was right on all three |
 # | EGS is eight times as fast as the gap | **Not as we read it.** It needs exactly the same fits |
@@ -283,7 +289,7 @@ show.stages(logs, tops)
 # One well is one well, so we ran the same comparisons on 30 North Sea wells whose rock types were
 # labelled by geologists. The [full results](../docs/wells.md) tell much the same story. No
 # transform reliably beats plain k-means, winsorizing helps about as many wells as it hurts, and EGS
-# never finds the number of rock types.
+# alone never finds the number of rock types.
 #
 # Be as fair to the paper as you would want a reader to be to you. We used other data, a named score
 # where it names none, and our reconstruction of its formulas. We have not shown that its figures
@@ -294,11 +300,14 @@ show.stages(logs, tops)
 # ## Your own well
 #
 # Put the path of a LAS, CSV or Excel file between the quotes, and run the cell. It needs a depth
-# column and two or more logs. For any other kind of table, use [lesson 15](15-your-own-data.ipynb).
+# column and two or more logs. Read the list of logs that it chose: some columns, such as the
+# drilling speed `ROP`, say more about the rig than the rock. Name your own in `my_logs`. For any
+# other kind of table, use [the workbench](15-your-own-data.ipynb).
 
 # %%
 my_file = ""  # such as "my-well.las"
-show.stages(data.read_well(my_file)) if my_file else print("No file is named yet.")
+my_logs = None  # or a list, such as ["GR", "RDEP", "RHOB", "NPHI"]; the first three are drawn
+show.stages(data.read_well(my_file, my_logs)) if my_file else print("No file is named yet.")
 
 # %% [markdown]
 # ## Quiz
@@ -315,13 +324,13 @@ show.stages(data.read_well(my_file)) if my_file else print("No file is named yet
 #   Sea wells it helped some and hurt others.
 
 # %% [markdown]
-# **2. Adding depth as a feature gives thick, tidy bands that match the formations better. Is it a
-# better map of rock types?**
+# **2. You add depth as a feature, and the clusters match the formations better. Is it a better map
+# of rock types?**
 #
 # - [ ] It is, because the ARI rose. :: The formations are defined by depth, so we would have handed
 #   over part of the answer.
-# - [ ] It is, because thin stripes are noise. :: The stripes show in gamma ray, density and sonic
-#   at once. They are thin beds.
+# - [ ] It is, because it removes thin stripes, which are noise. :: The stripes show in gamma ray,
+#   density and sonic at once. They are thin beds.
 # - [x] It is not: the same rock at two depths now looks different. :: Use depth if you want zones,
 #   and leave it out if you want kinds of rock.
 
@@ -355,8 +364,8 @@ show.stages(data.read_well(my_file)) if my_file else print("No file is named yet
 #   know.
 # - Trust clusters that are stable, that agree with something you held back, and that you can name.
 #
-# That is the course. You began by dragging two centres across a geyser's eruptions, and you can now
-# take a published method apart and test it.
+# That was the last lesson. You began by dragging two centres across a geyser's eruptions, and you
+# can now take a published method apart and test it.
 #
 # **Practise:** [exercise set 14](../exercises/14-well-logs.ipynb), which ends with a project.
 # **Next:** [15 · Your own data](15-your-own-data.ipynb).

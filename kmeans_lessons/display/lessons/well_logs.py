@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import NullLocator
+from scipy.optimize import linear_sum_assignment
 
 from ... import study
 from ...inputs import Floats, Labels
@@ -133,6 +134,12 @@ def six_ways(opinions: dict[str, tuple[Floats, int]]) -> Picture:
     return Picture(fig, f"Six criteria against k. Their votes: {votes}.")
 
 
+def _numbered_like(reference: Labels, labels: Labels, k: int) -> Labels:
+    """Give each cluster the number, and so the colour, of the one that it most resembles."""
+    overlaps = np.bincount(labels * k + reference, minlength=k * k).reshape(k, k)
+    return linear_sum_assignment(overlaps, maximize=True)[1][labels]
+
+
 def stages(logs: pd.DataFrame, tops: pd.DataFrame | None = None) -> Explorer:
     """The whole pipeline, with a control for each stage."""
 
@@ -144,7 +151,8 @@ def stages(logs: pd.DataFrame, tops: pd.DataFrame | None = None) -> Explorer:
 
     def draw(clip: bool, standardize: bool, method: str, k: int) -> Picture:
         X, remarks = prepared(clip, standardize)
-        labels = study.METHODS[method](X, k)
+        usual = study.plain(prepared(True, True)[0], k)
+        labels = _numbered_like(usual, study.METHODS[method](X, k), k)
         sizes = ", ".join(f"{size:,}" for size in np.bincount(labels))
         return tracks(logs, tops, labels, f"Depths in each cluster: {sizes}{remarks}")
 

@@ -1,48 +1,64 @@
 """Exercises 11 · Variants and scale."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import kmeans_lessons as kl
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import ANY_KMEANS, Function, Mistake, Value, Written
 
 WORDS = np.array(["bus", "car", "foot", "tram"])
 ANY_KMODES = [*ANY_KMEANS, "kmeans_lessons.modes", "kmodes"]
 
 
-def centers_only(rng):
+def same_names(got: Any, want: list[str]) -> bool:
+    return sorted(str(name).upper() for name in got) == sorted(want)
+
+
+def in_doubt(answer: Any) -> Mistake | None:
+    """A list of any length has the right form, so its length is not given away."""
+    if same_names(answer, ["B", "C"]):
+        return None
+    return Mistake("wrong rows", "Work out each row's margin, then charge it for the update.")
+
+
+def centers_only(rng: Generator) -> Iterator[tuple]:
     for k, d in [(2, 1)] * 2 + [(3, 1)] * 3 + [(3, 2)] * 3 + [(5, 2), (7, 4)] * 2:
         yield (rng.permutation(20 * d)[: k * d].reshape(k, d).astype(float),)
 
 
-def gaps(centers, itself=np.inf):
+def gaps(centers: Floats, itself: float = np.inf) -> Floats:
     apart = np.sqrt(kl.squared_distances(centers, centers))
     np.fill_diagonal(apart, itself)
     return apart
 
 
-def moving_centers(rng):
+def moving_centers(rng: Generator) -> Iterator[tuple]:
     for n, k, d in [(2, 2, 1)] * 3 + [(3, 2, 2)] * 3 + [(6, 3, 2), (20, 5, 3)] * 3:
         old = rng.integers(0, 20, (k, d)).astype(float)
         moves = rng.integers(1, 5, (k, d)) * rng.choice([-1, 1], (k, d))
         yield rng.integers(1, 20, n).astype(float), rng.permutation(n) % k, old, old + moves
 
 
-def charged(charge):
+def charged(charge: Callable) -> Callable:
     return lambda margins, labels, old, new: (
         margins - charge(np.linalg.norm(new - old, axis=1), labels)
     )
 
 
-def shrink_with_a_bug(margins, labels, old, new):
+def shrink_with_a_bug(margins: Floats, labels: Labels, old: Floats, new: Floats) -> Floats:
     """Each row's margin after the centres move from `old` to `new`."""
     moves = ((new - old) ** 2).sum(axis=1)
     return margins - moves[labels] - moves.mean()
 
 
-def batches(rng):
+def batches(rng: Generator) -> Iterator[tuple]:
     """The last centre is sometimes too far away to win a row, and sometimes has never won one."""
     for number, (n, k, d) in enumerate([(2, 1, 1)] * 2 + [(3, 2, 1)] * 4 + [(12, 3, 2)] * 8):
         batch, centers = rng.integers(0, 20, (n, d)).astype(float), rng.uniform(0, 20, (k, d))
@@ -54,10 +70,10 @@ def batches(rng):
         yield batch, centers.round(0) + np.arange(k)[:, None] * [0.13, 0.071][:d], wins
 
 
-def learner(move, count=lambda wins, won: wins + won):
+def learner(move: Callable, count: Callable = lambda wins, won: wins + won) -> Callable:
     """A batch step, given how to move one centre that has won some rows."""
 
-    def learn(batch, centers, wins):
+    def learn(batch: Floats, centers: Floats, wins: NDArray) -> tuple[Floats, NDArray]:
         labels = kl.assign(batch, centers)
         moved = [
             move(center, batch[labels == j], wins[j]) if j in labels else center
@@ -68,11 +84,13 @@ def learner(move, count=lambda wins, won: wins + won):
     return learn
 
 
-def running_mean(center, rows, wins):
+def running_mean(center: Floats, rows: Floats, wins: int) -> Floats:
     return (wins * center + rows.sum(axis=0)) / (wins + len(rows))
 
 
-def learn_row_by_row(batch, centers, wins, reassign=False):
+def learn_row_by_row(
+    batch: Floats, centers: Floats, wins: NDArray, *, reassign: bool = False
+) -> tuple[Floats, NDArray]:
     labels, centers, wins = kl.assign(batch, centers), centers.copy(), wins.copy()
     for row, j in zip(batch, labels, strict=True):
         j = kl.assign([row], centers)[0] if reassign else j
@@ -81,41 +99,43 @@ def learn_row_by_row(batch, centers, wins, reassign=False):
     return centers, wins
 
 
-def learn_with_nan(batch, centers, wins):
+def learn_with_nan(batch: Floats, centers: Floats, wins: NDArray) -> tuple[Floats, NDArray]:
     moved, after = learn_row_by_row(batch, centers, wins)
     return np.where((after == wins)[:, None], np.nan, moved), after
 
 
-def differences(X, centers):
+def differences(X: NDArray, centers: NDArray) -> NDArray:
     return (X[:, None] != centers).sum(axis=2)
 
 
-def fewest_mismatches(X, centers):
+def fewest_mismatches(X: NDArray, centers: NDArray) -> Labels:
     return differences(X, centers).argmin(axis=1)
 
 
-def code_labels(X, centers):
+def code_labels(X: NDArray, centers: NDArray) -> Labels:
     return kl.assign(WORDS.searchsorted(X), WORDS.searchsorted(centers))
 
 
-def word_tables(rng):
+def word_tables(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(2, 2, 2)] * 4 + [(4, 3, 2)] * 5 + [(25, 5, 3)] * 4:
         yield rng.choice(WORDS, (n, d)), rng.choice(WORDS, (k, d))
 
 
-def modes(rows):
+def modes(rows: NDArray) -> list[str]:
     return [max(sorted(set(column)), key=column.count) for column in rows.T.tolist()]
 
 
-def first_seen_modes(rows):
+def first_seen_modes(rows: NDArray) -> list[str]:
     return [Counter(column).most_common(1)[0][0] for column in rows.T.tolist()]
 
 
-def commonest_row(rows):
+def commonest_row(rows: NDArray) -> tuple:
     return Counter(map(tuple, rows.tolist())).most_common(1)[0][0]
 
 
-def run_modes(X, centers, summary=modes, limit=50):
+def run_modes(
+    X: NDArray, centers: NDArray, summary: Callable = modes, limit: int = 50
+) -> tuple[NDArray, Labels]:
     labels = fewest_mismatches(X, centers)
     for _ in range(limit):
         clusters = [X[labels == j] for j in range(len(centers))]
@@ -126,7 +146,7 @@ def run_modes(X, centers, summary=modes, limit=50):
     return centers, labels
 
 
-def modes_until_centers_rest(X, centers):
+def modes_until_centers_rest(X: NDArray, centers: NDArray) -> tuple[NDArray, Labels]:
     labels, moved = fewest_mismatches(X, centers), centers.copy()
     for j, f in np.ndindex(centers.shape):
         values, counts = np.unique(X[labels == j, f], return_counts=True)
@@ -134,7 +154,7 @@ def modes_until_centers_rest(X, centers):
     return (moved, labels) if (moved == centers).all() else modes_until_centers_rest(X, moved)
 
 
-def word_runs(rng):
+def word_runs(rng: Generator) -> Iterator[tuple]:
     """No cluster ever empties, and the larger runs need more than one update."""
     for n, d, k in [(4, 2, 2)] * 3 + [(7, 3, 2)] * 4 + [(30, 5, 3)] * 5:
         while True:
@@ -146,16 +166,16 @@ def word_runs(rng):
                 break
 
 
-def pieces_cost(pieces):
+def pieces_cost(pieces: list[Floats]) -> float:
     return sum(len(piece) * piece.var() for piece in pieces)
 
 
-def best_pieces(line, k):
+def best_pieces(line: Floats, k: int) -> list[Floats]:
     cuts = combinations(range(1, len(line)), k - 1)
     return min((np.split(line, places) for places in cuts), key=pieces_cost)
 
 
-def fools_bisecting(answer):
+def fools_bisecting(answer: Any) -> Mistake | None:
     line = np.array(answer, dtype=float)
     if line.ndim != 1 or not 4 <= len(set(line)) == len(line) <= 6:
         return Mistake("wrong form", "Give one flat list of 4 to 6 different numbers.")
@@ -177,7 +197,9 @@ EXERCISES = [
         points=1,
         minutes=4,
         answer=["B", "C"],
-        same=lambda got, want: sorted(str(name).upper() for name in got) == sorted(want),
+        rule=in_doubt,
+        same=same_names,
+        caught={"wrong rows": ["B", "C", "D"]},
         mistakes=[
             Mistake("own move only", "A rival centre can come closer, too.", ["C"]),
             Mistake(

@@ -1,15 +1,19 @@
 """Exercises 12 · Customer segments."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 import kmeans_lessons as kl
 from kmeans_lessons import data
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written, within
 
 
-def order_books(rng):
+def order_books(rng: Generator) -> Iterator[tuple]:
     """Everyone has a purchase before today; some have refunds, repeats and later orders too."""
     for people, extra in [(1, 2)] * 5 + [(2, 4)] * 5 + [(3, 9)] * 5 + [(6, 40)] * 3:
         who = np.r_[:people, rng.integers(people, size=extra)]
@@ -19,7 +23,16 @@ def order_books(rng):
         yield who[order], days[order], amounts[order], 7
 
 
-def rfm_rows(who, days, amounts, today, peek=0, distinct=True, refunds="net", last=max):
+def rfm_rows(
+    who: Labels,
+    days: NDArray,
+    amounts: NDArray,
+    today: int,
+    peek: int = 0,
+    distinct: bool = True,
+    refunds: str = "net",
+    last: Callable = max,
+) -> list[list]:
     rows = []
     for person in range(who.max() + 1):
         known = (who == person) & (days < today + peek)
@@ -30,71 +43,74 @@ def rfm_rows(who, days, amounts, today, peek=0, distinct=True, refunds="net", la
     return rows
 
 
-def rfm_by_tally(who, days, amounts, today):
-    visits, money = {person: set() for person in who}, np.zeros(who.max() + 1)
+def rfm_by_tally(who: Labels, days: NDArray, amounts: NDArray, today: int) -> list[tuple]:
+    visits: dict[int, set[int]] = {person: set() for person in who}
+    money = np.zeros(who.max() + 1)
     for person, day, amount in zip(who, days, amounts, strict=True):
         money[person] += amount * (day < today)
         visits[person] |= {day} if day < today and amount > 0 else set()
     return [(today - max(visits[p]), len(visits[p]), money[p]) for p in sorted(visits)]
 
 
-def skewed(rng, n, d):
+def skewed(rng: Generator, n: int, d: int) -> Floats:
     while True:
         table = np.ceil(rng.lognormal(2, 1, (n, d)))
         if np.ptp(table, axis=0).all():
             return table
 
 
-def centers_and_customers(rng):
+def centers_and_customers(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(2, 1, 1)] * 4 + [(3, 2, 2)] * 4 + [(12, 3, 4)] * 4:
         yield rng.normal(size=(k, d)).round(1), skewed(rng, n, d)
 
 
-def unscaled(centers, table, ddof=0):
+def unscaled(centers: Floats, table: Floats, ddof: int = 0) -> Floats:
     return centers * table.std(axis=0, ddof=ddof) + table.mean(axis=0)
 
 
-def scaled_like(reference, table):
+def scaled_like(reference: Floats, table: Floats) -> Floats:
     return (table - reference.mean(axis=0)) / reference.std(axis=0)
 
 
-def newcomers(rng):
+def newcomers(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(3, 1, 2)] * 5 + [(4, 2, 2)] * 5 + [(20, 3, 4)] * 6:
         yield 2 * skewed(rng, n, d), skewed(rng, n + 2, d), rng.normal(size=(k, d)).round(3)
 
 
-def place_with_a_bug(new, old, centers):
+def place_with_a_bug(new: Floats, old: Floats, centers: Floats) -> Labels:
     """The segment of each new customer. The centres were fitted to `old`, prepared."""
     logs = np.log(new)
     prepared = (logs - logs.mean(axis=0)) / logs.std(axis=0)
     return kl.assign(prepared, centers)
 
 
-def place(new, old, centers, pooled=False, log=np.log):
+def place(
+    new: Floats, old: Floats, centers: Floats, pooled: bool = False, log: Callable = np.log
+) -> Labels:
     reference = np.vstack([old, new]) if pooled else old
     return kl.assign(scaled_like(log(reference), log(new)), centers)
 
 
-def place_by_ratios(new, old, centers):
+def place_by_ratios(new: Floats, old: Floats, centers: Floats) -> Labels:
     middle = np.exp(np.log(old).mean(axis=0))
     return kl.assign(np.log(new / middle) / np.log(old).std(axis=0), centers)
 
 
-def two_dates(rng):
+def two_dates(rng: Generator) -> Iterator[tuple]:
     """Every segment has members at first; one may be empty later."""
     for n, k in [(3, 2)] * 4 + [(6, 2)] * 4 + [(7, 3)] * 4 + [(50, 4)] * 3:
         yield rng.permutation(np.r_[:k, rng.integers(k, size=n - k)]), rng.integers(k, size=n), k
 
 
-def moves(before, after, k):
+def moves(before: Labels, after: Labels, k: int) -> NDArray:
     return np.array([np.bincount(after[before == j], minlength=k) for j in range(k)])
 
 
-def shares_of(counts, axis):
+def shares_of(counts: NDArray, axis: int | None) -> Floats:
     return counts / np.maximum(counts.sum(axis=axis, keepdims=True), 1)
 
 
-def campaigns(rng):
+def campaigns(rng: Generator) -> Iterator[tuple]:
     """The best segment is never tied, and a budget may end inside a segment or exceed them all."""
     for k in [2] * 6 + [3] * 6 + [5] * 6:
         sizes = rng.choice(np.arange(1, 10), k, replace=False) * 10
@@ -102,7 +118,15 @@ def campaigns(rng):
         yield sizes, gains + 2, 2, int(rng.integers(1, sizes.sum() // 8)) * 10
 
 
-def letters(sizes, gains, cost, budget, rank=None, whole=False, thrifty=True):
+def letters(
+    sizes: NDArray,
+    gains: NDArray,
+    cost: int,
+    budget: int,
+    rank: NDArray | None = None,
+    whole: bool = False,
+    thrifty: bool = True,
+) -> NDArray:
     sent = np.zeros(len(sizes), int)
     for j in np.argsort(-(gains if rank is None else rank), kind="stable"):
         room = min(sizes[j], budget - sent.sum())
@@ -111,13 +135,13 @@ def letters(sizes, gains, cost, budget, rank=None, whole=False, thrifty=True):
     return sent
 
 
-def letters_one_by_one(sizes, gains, cost, budget):
+def letters_one_by_one(sizes: NDArray, gains: NDArray, cost: int, budget: int) -> list[int]:
     people = np.repeat(np.arange(len(sizes)), sizes * (gains > cost))
-    chosen = sorted(people, key=lambda j: gains[j], reverse=True)[:budget]
+    chosen = sorted(people.tolist(), key=lambda j: gains[j], reverse=True)[:budget]
     return [chosen.count(j) for j in range(len(sizes))]
 
 
-def one_timers(count="nunique", of_people=False):
+def one_timers(count: str = "nunique", of_people: bool = False) -> float:
     orders = data.purchases().query("amount_usd > 0")
     past, future = orders[orders.date.dt.year == 1997], orders[orders.date.dt.year == 1998]
     once = past.groupby("customer").date.agg(count).loc[lambda n: n == 1].index
@@ -196,6 +220,16 @@ EXERCISES = [
             ),
             Mistake("wrong statistics", "The mean and deviation were those of the logs.", unscaled),
             Mistake(
+                "undone in the wrong order",
+                "The standardising came last, so undo it first, with the statistics of the logs.",
+                lambda c, t: unscaled(np.exp(c), t),
+            ),
+            Mistake(
+                "columns pooled",
+                "Each column has its own mean and deviation. Use `axis=0`.",
+                lambda c, t: np.exp(c * np.log(t).std() + np.log(t).mean()),
+            ),
+            Mistake(
                 "sample deviation",
                 "`StandardScaler` divides by n, as `np.std` does.",
                 lambda c, t: np.exp(unscaled(c, np.log(t), 1)),
@@ -222,6 +256,13 @@ EXERCISES = [
                 "scale still moves",
                 "The newcomers still help to set the scale. Only `old` may.",
                 partial(place, pooled=True),
+            ),
+            Mistake(
+                "half mended",
+                "The mean now comes from `old`. So must the deviation.",
+                lambda new, old, centers: kl.assign(
+                    (np.log(new) - np.log(old).mean(axis=0)) / np.log(new).std(axis=0), centers
+                ),
             ),
             Mistake(
                 "no logs",
@@ -292,6 +333,7 @@ EXERCISES = [
                 "That is how many came back. We want their share of the dollars.",
                 lambda: one_timers(of_people=True),
             ),
+            Mistake("rounded", "Give two decimal places.", lambda: round(one_timers(), 1)),
             Mistake("fraction", "Give a percentage, from 0 to 100.", lambda: one_timers() / 100),
         ],
         hints=[

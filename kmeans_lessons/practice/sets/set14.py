@@ -1,5 +1,6 @@
 """Exercises 14 · Capstone: well logs."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, permutations
 from typing import Any
@@ -56,6 +57,11 @@ def smoothed(
         if not ties_stay or (counts == counts.max()).sum() == 1:
             new[i] = counts.argmax()
     return new
+
+
+def smoothed_to_first_seen(labels: Labels, reach: int) -> list[int]:
+    windows = (labels[max(i - reach, 0) : i + reach + 1] for i in range(len(labels)))
+    return [Counter(window).most_common(1)[0][0] for window in windows]
 
 
 def smoothed_by_masks(labels: Labels, reach: int) -> Labels:
@@ -177,6 +183,11 @@ EXERCISES = [
                 lambda labels, reach: smoothed(labels, reach, ties_stay=False),
             ),
             Mistake(
+                "ties to the first seen",
+                "Your ties go to the first label in the window. In a tie, the row keeps its own.",
+                smoothed_to_first_seen,
+            ),
+            Mistake(
                 "lopsided window",
                 "Your window stops one row early. A slice leaves out its end.",
                 lambda labels, reach: smoothed(labels, reach, ahead=0),
@@ -248,6 +259,11 @@ EXERCISES = [
         answer=97,
         same=within(8),
         mistakes=[
+            Mistake(
+                "label numbers compared",
+                "The two fits number their clusters differently. Pair them up before you count.",
+                868,
+            ),
             Mistake("those that stay", "That is how many keep their cluster.", 2344),
             Mistake("a share", "Give a number of depths.", 0.04),
         ],
