@@ -56,8 +56,9 @@ bench
 # one, or a little over a thousand? Type the answer that its message offers, such as `decimal=','`,
 # into the *options* box, and press *Read* again.
 #
-# Files may be up to 100 MB. Jupyter drops an *Upload* of more than 10 MB without a word, so drag a
-# larger file into its file list, and type the name.
+# Files may be up to 100 MB. Unless you opened it with `kmeans-lessons start`, Jupyter drops an
+# *Upload* of more than 10 MB without a word, so drag a larger file into its file list, and type the
+# name.
 
 # %% [markdown]
 # ## Carry on in code
