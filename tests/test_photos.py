@@ -45,7 +45,7 @@ def test_every_kind_of_pixel_becomes_rgb_on_white(mode, value, kind, options, ex
 
 def test_a_pasted_path_may_have_quotes_and_accents(tmp_path):
     Image.new("RGB", (3, 2)).save(path := tmp_path / "mon été.png")
-    assert read_photo(f' "{path}" ').shape == (2, 3, 3)
+    assert read_photo(f' "{path}" ').shape == read_photo(f"'{path}'").shape == (2, 3, 3)
 
 
 def test_errors_name_the_cause(tmp_path):

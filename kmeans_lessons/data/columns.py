@@ -7,7 +7,7 @@ from itertools import filterfalse
 import numpy as np
 import pandas as pd
 
-from ..data.cells import is_number
+from .cells import is_number
 
 ID_ENDINGS = {"id", "key", "code", "no", "nr", "zip", "postcode", "phone", "sku", "uwi", "index"}
 ID_NAMES = {"customer", "user", "account", "invoice", "order", "row", "number"}

@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "BMP"]
-MOST_PIXELS = (
-    50_000_000  # to hold in memory at once; a JPEG shrinks as it is read, so may be larger
-)
+MOST_PIXELS = 50_000_000  # in memory at once; a JPEG shrinks as it is read, so may be larger
 TOO_LARGE = "This image has too many pixels to open safely. Save a copy of under 50 megapixels."
 
 
@@ -40,8 +38,8 @@ def read_photo(source: str | Path | bytes, longest_side: int = 640) -> NDArray[n
 
 
 def _path(name: str | Path) -> Path:
-    """The file that a pasted name means. "Copy as path" on Windows adds quotation marks."""
-    path = Path(str(name).strip().strip('"')).expanduser()
+    """The file that a pasted name means. Windows and macOS may put it in quotation marks."""
+    path = Path(str(name).strip().strip("\"'")).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"There is no file at {path.absolute()}")
     return path
