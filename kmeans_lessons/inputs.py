@@ -16,7 +16,7 @@ LARGEST = 1e150  # beyond this, a squared distance overflows
 def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
     """X as a float64 table with one row for each point."""
     if isinstance(X, np.ma.MaskedArray):  # or the values under its mask would be used
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     try:
         table = np.asarray(X)
     except ValueError:

@@ -39,7 +39,7 @@ def control_bar(
     controls: Iterable[widgets.Widget], moved: Callable[[Any], None], status: widgets.HTML
 ) -> widgets.HBox:
     """The controls in a row that wraps, then the status. Each calls `moved` when it changes."""
-    controls = list(controls)
+    controls, status.layout.max_width = list(controls), "100%"  # so that a long error wraps
     for control in controls:
         control.observe(moved, "value")
         control.layout.margin = "2px 18px 2px 0"

@@ -22,7 +22,7 @@ def draw_points(
     groups = np.full(len(points), -1) if labels is None else np.asarray(labels)
     size = np.clip(450 / np.sqrt(len(points)), 3, 90)
     for j in np.unique(groups):
-        look = {"s": size, "alpha": 0.75, "linewidths": 0, "color": color(j)}
+        look: dict[str, Any] = {"s": size, "alpha": 0.75, "linewidths": 0, "color": color(j)}
         look |= {"marker": "o" if labels is None else marker(j)}
         look |= {"label": None if names is None else literal(names[j])}
         ax.scatter(*points[groups == j, :2].T, **look | options)
@@ -33,8 +33,8 @@ def draw_points(
 def draw_centers(ax: Axes, centers: ArrayLike, **options: Any) -> None:
     """Each centre as a large outlined cross in its cluster's colour."""
     centers = as_points(centers, "centers")
-    look = {"s": 230, "marker": "X", "edgecolors": INK, "linewidths": 1.4, "zorder": 5}
-    look |= {"c": [color(j) for j in range(len(centers))]}
+    look: dict[str, Any] = {"s": 230, "marker": "X", "edgecolors": INK, "linewidths": 1.4}
+    look |= {"zorder": 5, "c": [color(j) for j in range(len(centers))]}
     ax.scatter(*centers[:, :2].T, **look | options)
 
 
