@@ -47,9 +47,7 @@ show.two_rulers(penguins)
 in_grams = np.array([[39, 3700], [49, 3750], [40, 3900]])
 for unit, (a, b, c) in [("g", in_grams), ("kg", in_grams / [1, 1000])]:
     for name, (bill, mass) in [("B", (a - b) ** 2), ("C", (a - c) ** 2)]:
-        print(
-            f"in {unit:2}  A to {name}, squared: {bill:3g} from the bill + {mass:g} from the mass"
-        )
+        print(f"in {unit:2}  A to {name}, squared: {bill:3g} from bill + {mass:g} from mass")
 
 # %% [markdown]
 # In grams, B is nearer: 50 g, a light snack, counts for 25 times as much as 10 mm of bill. In
@@ -111,8 +109,8 @@ show.stretch(two, species, matched)
 # ## Standardising
 #
 # We found that stretch by peeking at the species, and usually there is nothing to peek at. But we
-# can make the cloud as tall as it is wide with no labels at all. To **standardise** a feature,
-# subtract its mean and divide by its sd:
+# can make the cloud as tall as it is wide with no labels at all, as lesson 01 did for the geyser.
+# To **standardise** a feature, subtract its mean and divide by its sd:
 #
 # $$z = \frac{x - \text{mean}}{\text{sd}}$$
 #
@@ -292,20 +290,21 @@ from collections import Counter
 for n_init in ["auto", 10]:
     fits = [KMeans(3, n_init=n_init, random_state=seed).fit(Z4) for seed in range(100)]
     tally = Counter(round(fit.inertia_) for fit in fits)
-    print(
-        f"n_init={n_init!r:7}", ", ".join(f"{tally[cost]} end at {cost}" for cost in sorted(tally))
-    )
+    endings = [f"{tally[cost]} end at {cost}" for cost in sorted(tally)]
+    print(f"n_init={n_init!r:7}", ", ".join(endings))
 
 # %% [markdown]
-# With k-means++, the default, `"auto"`, means **one start**, and here 12 seeds in 100 end far from
-# the best. Fixing the seed would only make a bad answer repeatable. Ask for `n_init=10`.
+# `n_init` is the number of starts. Its default, `"auto"`, gives k-means++ just **one start**, and
+# here 12 seeds in 100 end far from the best. Fixing the seed would only make a bad answer
+# repeatable. Ask for `n_init=10`.
 #
 # The second default is `tol`. To save time, scikit-learn stops once the centres move very little
 # *compared with the spread of the data*. Usually that is harmless. But take the numbers 0 to 99,
-# and let one wild value inflate the spread.
+# and let one wild value inflate the spread. We give the start ourselves, as `init`.
 
 # %%
-line, start = np.append(np.arange(100), 100_000).reshape(-1, 1), [[0], [1], [100_000]]
+line = np.append(np.arange(100), 100_000).reshape(-1, 1)  # a table of one column
+start = [[0], [1], [100_000]]
 for tol in [0.0001, 0]:  # the first is the default
     fit = KMeans(3, init=start, tol=tol).fit(line)
     low, high, _ = fit.cluster_centers_.ravel()

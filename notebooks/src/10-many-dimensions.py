@@ -42,9 +42,9 @@ show.two_wide_tables(penguins)
 # %%
 for d in [2, 10, 100, 1000]:
     me, *others = np.random.default_rng(0).random((200, d))
-    gaps = np.linalg.norm(others - me, axis=1)  # the length of each row
-    print(f"d = {d:4}   nearest {gaps.min():5.2f}   farthest {gaps.max():5.2f}", end="   ")
-    print(f"ratio {gaps.max() / gaps.min():4.1f}")
+    far = np.linalg.norm(others - me, axis=1)  # the length of each row
+    print(f"d = {d:4}   nearest {far.min():5.2f}   farthest {far.max():5.2f}", end="   ")
+    print(f"ratio {far.max() / far.min():4.1f}")
 
 # %% [markdown]
 # Your nearest neighbour is barely nearer than the farthest stranger.
@@ -87,7 +87,7 @@ def score(X, truth):
     return ari(truth, kl.kmeans(X, len(set(truth)), random_state=0).labels)
 
 
-four, species = penguins.iloc[:, :4], penguins["species"]
+four, species = penguins.iloc[:, :4], penguins["species"]  # iloc picks columns by number
 Z = StandardScaler().fit_transform(four)
 print(f"4 features {score(Z, species):.2f}   1,000 features {score(np.tile(Z, 250), species):.2f}")
 
@@ -100,7 +100,7 @@ print(f"4 features {score(Z, species):.2f}   1,000 features {score(np.tile(Z, 25
 
 # %%
 noise = np.random.default_rng(0).normal(size=(1000, len(Z))).T
-print(f"with noise {score(np.hstack([Z, noise]), species):z.2f}")
+print(f"with noise {score(np.hstack([Z, noise]), species):z.2f}")  # z: never print -0.00
 
 # %% [markdown]
 # That is the left-hand table from the top of the page. The four real columns are still there,
@@ -136,8 +136,8 @@ show.drown(Z, species)
 #
 # If you know which columns are noise, drop them. If not, look for the directions in which the
 # points spread most, since gaps between clusters add to the spread. **Principal component
-# analysis** (PCA) finds these directions, the *components*, widest first, and gives each point's
-# position along them.
+# analysis** (PCA) turns the table so that its columns run along these directions, the *components*,
+# widest first. To **reduce** the table, keep only the first few.
 #
 # Here are three clear blobs in two features, hidden among 998 of noise.
 
@@ -184,9 +184,11 @@ pd.DataFrame(counts, index=texts, columns=counter.get_feature_names_out())
 
 # %% [markdown]
 # > **Predict.** Which text is nearer to "small fish": the one about a city, or the one about fish?
-#
-# The city is at squared distance $1 + 1 + 0 = 2$, and the fish at $0 + 4 + 4 = 8$. Distance is
-# measuring how long a text is. Also, "small" is in every text, so sharing it means little.
+
+# %% [markdown]
+# The city is at squared distance $1 + 1 + 0 = 2$, and the fish at $0 + 4 + 4 = 8$. So the city
+# wins: distance is measuring how long a text is. Also, "small" is in every text, so sharing it
+# means little.
 #
 # **TF-IDF** mends both. It multiplies each count (the *term frequency*) by a weight that is larger
 # for rarer words (the *inverse document frequency*). Then it rescales each row to length 1.
@@ -253,7 +255,7 @@ from sklearn.decomposition import TruncatedSVD
 
 svd = TruncatedSVD(200, random_state=0).fit(T)
 themes = svd.transform(T)
-for number in [1, 2, 3]:
+for number in [1, 2, 3]:  # component 0 mostly points at the mean
     print(f"component {number}:", *words[np.argsort(-svd.components_[number])[:6]])
 
 # %% [markdown]
@@ -281,7 +283,9 @@ show.topics(themes, T, words, topic)
 # the SVD. All such rows huddle near zero, whatever they are about, and make one big cluster.
 # Rescaling sends each back out in its own direction.
 #
-# Here is the whole recipe, trying some definitions that it has never seen. Put in your own.
+# Here is the whole recipe, trying some definitions that it has never seen. Put in your own. (We
+# chose 20 components with the true topics in view, so our ARI is a little flattering. With no
+# topics to peek at, try several numbers and read the clusters.)
 
 # %%
 from sklearn.pipeline import make_pipeline
@@ -307,8 +311,8 @@ for text, label in zip(new, reader.predict(new), strict=True):
 # %% [markdown]
 # ## Embeddings and maps
 #
-# An **embedding** is a row of numbers made so that similar things lie near each other. We have just
-# made one from 3,000 short texts. A language model makes one from billions of words, and takes
+# An **embedding** gives things new coordinates, in which similar ones lie near each other. We have
+# just made one from 3,000 short texts. A language model makes one from billions of words, and takes
 # account of their order. If you have one, put it in place of our first two steps, and keep the last
 # two. Its several hundred columns need not worry you, since they are clues and not noise.
 

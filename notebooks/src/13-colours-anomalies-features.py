@@ -29,9 +29,9 @@ show.sixteen_colours(photo)
 # %% [markdown]
 # ## Three questions for a set of centres
 #
-# Whether or not there are clusters, a low cost means that every point has a centre close by. So $k$
-# centres are a small sketch of where the data lives. Here is a sketch with centres at 1 and 11, and
-# three new points. `transform` gives the distance from each point to each centre.
+# Whether or not there are clusters, a low cost means that most points have a centre close by. So
+# $k$ centres are a small sketch of where the data lives. Here is a sketch with centres at 1 and 11,
+# and three new points. `transform` gives the distance from each point to each centre.
 
 # %%
 sketch = KMeans(2, init=[[1], [11]]).fit([[0], [2], [10], [12]])
@@ -81,9 +81,9 @@ def quantize(photo, k):
 # %% [markdown]
 # It is painting by numbers: `palette[labels]` looks up every pixel's colour, and gives the copy.
 #
-# > **Try it.** Raise $k$. The typical error is the root of the mean squared error in a level. Where
-# > do new centres go? Which still looks wrong at 16 colours: the busy trees, or the plain sky? When
-# > does the tower get its red back?
+# > **Try it.** Raise $k$, and watch the typical error (the root of the mean squared error) fall.
+# > Where do new centres go? Which still looks wrong at 16 colours: the busy trees, or the plain
+# > sky? When does the tower get its red back?
 
 # %%
 show.palettes(photo, quantize)
@@ -113,10 +113,14 @@ print(f"{before / 8000:.0f} kB -> {after / 8000:.0f} kB, {before / after:.1f} ti
 # %% [markdown]
 # ## Your own photo
 #
-# Upload a JPEG or PNG, or type its path and press Enter. Use the path for a file over 10 MB. We
-# turn it upright and shrink it to 640 pixels, and your file is not changed. An upload goes only to
-# the computer that runs this notebook, but the picture shown here may be saved with it.
+# Upload a JPEG or PNG, or type its path and press Enter. We turn it upright and shrink it to 640
+# pixels, and your file is not changed. An upload goes only to the computer that runs this notebook,
+# but the picture shown here may be saved with it.
 #
+# Uploads can be up to 200 MB if you began with `kmeans-lessons start`. Otherwise Jupyter silently
+# drops any over 10 MB, so use the path.
+
+# %% [markdown]
 # > **Try it.** How few colours does your photo need before you can tell what it is? Find a small,
 # > vivid detail. At what $k$ does it get a colour of its own?
 
@@ -139,11 +143,11 @@ show.your_photo(quantize)
 # %% [markdown]
 # ## Far from every centre
 #
-# An **anomaly** is a row that is unlike the usual ones: a failing pump, a stolen card. You cannot
-# list all the ways to be strange. But you can sketch what is normal, and use the distance to the
-# nearest centre as an **anomaly score**.
+# An **anomaly** is a row that is unlike the usual ones: a failing pump, a stolen card, an ostrich
+# among the penguins. You cannot list all the ways to be strange. But you can sketch what is normal,
+# and use the distance to the nearest centre as an **anomaly score**.
 #
-# Each row here is nine readings from a space shuttle. We call its usual state normal,
+# Each row here is nine readings from a space shuttle. We call its usual state, "Rad Flow", normal,
 # and five rare states anomalies. A second common state, "High", is left out.
 
 # %%
@@ -236,7 +240,7 @@ show.contaminate(detector, normal, past[past_rare], new, new_rare)
 # Our last job is supervised. A **classifier** learns from labelled rows to label new ones. The
 # simplest kind is **linear**: it multiplies each feature by a weight, adds up, and answers by
 # whether the total is above zero. In two features its border is a straight line, so it cannot part
-# two moons.
+# two *moons*: crescents of points that hook into each other.
 #
 # Now put k-means in front of it. In the middle of a pipeline, `KMeans` passes on its `transform`,
 # so the classifier sees $k$ distances instead of the original features.
@@ -282,7 +286,8 @@ train, test, train_digit, test_digit = train_test_split(
     images, digit, test_size=0.5, random_state=0
 )
 models = {"64 pixels": RidgeClassifier(alpha=0.01)}
-models |= {f"{k} distances": classifier(k) for k in [10, 30, 100, 300]}
+for k in [10, 30, 100, 300]:
+    models[f"{k} distances"] = classifier(k)
 for name, model in models.items():
     print(f"{name:14} {model.fit(train, train_digit).score(test, test_digit):.1%} right, held out")
 

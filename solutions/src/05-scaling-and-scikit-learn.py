@@ -181,13 +181,13 @@ spoiled_by_scaling = [[0, 0], [2, 1], [10, 0], [12, 1]]
 # ## The lucky seed
 #
 # On the four standardised measurements, one start of scikit-learn's `KMeans` ends at cost 379 with
-# ARI 0.79. Another ends at cost 381 with ARI 0.88. A colleague says: "The cheaper run must have a
+# ARI 0.79. Another ends at cost 381 with ARI 0.91. A colleague says: "The cheaper run must have a
 # bug. I will try 100 seeds, keep the highest ARI, and report that k-means finds the species with
-# ARI 0.88." Reply in a few sentences.
+# ARI 0.91." Reply in a few sentences.
 
 # %% [markdown] tags=["answer"]
 # There is no bug. k-means lowers the WCSS and has never heard of species, so a slightly dearer
 # clustering can match them better. Picking the seed by ARI uses the answers to do the clustering.
-# On a table with no species column you could not make that choice, so 0.88 overstates the method.
+# On a table with no species column you could not make that choice, so 0.91 overstates the method.
 # Keep the lowest cost of many starts, and report its 0.79. It is also worth saying that two
 # different clusterings cost nearly the same: one border is poorly defined.

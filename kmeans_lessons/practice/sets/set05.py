@@ -1,16 +1,20 @@
 """Exercises 05 · Scaling and scikit-learn."""
 
+from collections.abc import Callable, Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix, rand_score
 from sklearn.preprocessing import StandardScaler
 
 import kmeans_lessons as kl
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written, same_rows, within
 
 
-def old_and_new(rng):
+def old_and_new(rng: Generator) -> Iterator[tuple]:
     """Columns of very different sizes. In the larger tables, the last one never varies."""
     for n, d in [(2, 2)] * 4 + [(4, 2)] * 4 + [(6, 3), (20, 4)] * 2:
         old = np.column_stack([rng.permutation(30)[:n] * 10.0**j for j in range(d)])
@@ -18,14 +22,14 @@ def old_and_new(rng):
         yield old, rng.integers(30, size=(3, d)) * 10.0 ** np.arange(d)
 
 
-def scale_by(spread):
-    def scale(old, new):
+def scale_by(spread: Callable[[Floats], Floats]) -> Callable[[Floats, Floats], Floats]:
+    def scale(old: Floats, new: Floats) -> Floats:
         return (new - old.mean(axis=0)) / np.where(np.ptp(old, axis=0) == 0, 1, spread(old))
 
     return scale
 
 
-def arrivals(rng):
+def arrivals(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(2, 2, 2)] * 8 + [(6, 2, 3), (20, 3, 4)] * 5:
         mean, sd = rng.integers(20, 60, d) * 10.0 ** np.arange(d), 2 * 10.0 ** np.arange(d)
         while True:
@@ -35,28 +39,28 @@ def arrivals(rng):
                 break
 
 
-def label_with_a_bug(new, centers, mean, sd):
+def label_with_a_bug(new: Floats, centers: Floats, mean: Floats, sd: Floats) -> Labels:
     """Label raw rows, given centres that were fitted to rows standardised by this mean and sd."""
     raw_centers = centers * sd + mean
     return kl.assign(new, raw_centers)
 
 
-def labelled_tables(rng):
+def labelled_tables(rng: Generator) -> Iterator[tuple]:
     """Clusters of unequal sizes."""
     for n, d, k in [(3, 1, 2)] * 3 + [(5, 2, 2)] * 4 + [(8, 3, 3), (31, 4, 4)] * 3:
         X = np.column_stack([rng.permutation(n + 7)[:n] for _ in range(d)])
         yield X.astype(float), rng.permutation(np.arange(n) % k)
 
 
-def centers_of(X, labels):
+def centers_of(X: Floats, labels: Labels) -> Floats:
     return kl.update(X, labels, labels.max() + 1)
 
 
-def between(X, labels):
+def between(X: Floats, labels: Labels) -> Floats:
     return centers_of(X, labels)[labels].var(axis=0) / X.var(axis=0)
 
 
-def labellings(rng):
+def labellings(rng: Generator) -> Iterator[tuple]:
     """Related labellings, each with a pair together and a pair apart; the last is very long."""
     for n, k in [(5, 2)] * 4 + [(8, 3)] * 4 + [(40, 5)] * 3 + [(30_000, 4)]:
         first = rng.permutation(np.arange(n) % k)
@@ -65,10 +69,10 @@ def labellings(rng):
         yield first, second
 
 
-def from_pairs(formula, itself=0):
+def from_pairs(formula: Callable[..., float], itself: int = 0) -> Callable[[Labels, Labels], float]:
     """A score from the counts of pairs: shared, in the first, in the second, and in all."""
 
-    def score(first, second):
+    def score(first: Labels, second: Labels) -> float:
         (neither, only_b), (only_a, both) = pair_confusion_matrix(first, second) / 2
         counts = np.array([both, both + only_a, both + only_b, both + only_a + only_b + neither])
         return formula(*counts + itself * len(first) / 2)
@@ -76,16 +80,16 @@ def from_pairs(formula, itself=0):
     return score
 
 
-def adjusted(shared, a, b, every):
+def adjusted(shared: float, a: float, b: float, every: float) -> float:
     return (shared - a * b / every) / ((a + b) / 2 - a * b / every)
 
 
-def ari_by_counting(first, second):
+def ari_by_counting(first: Labels, second: Labels) -> float:
     groups = [100 * first + second, first, second, 0 * first]
     return adjusted(*[sum(m * (m - 1) / 2 for m in np.bincount(group)) for group in groups])
 
 
-def halves_and_rival(X):
+def halves_and_rival(X: Floats) -> tuple[float, float]:
     """The cost of splitting the rows into their two halves, and of the best other split."""
     halves = (0,) * (len(X) // 2) + (1,) * (len(X) // 2)
     splits = [(0, *rest) for rest in product([0, 1], repeat=len(X) - 1) if any(rest)]
@@ -93,7 +97,7 @@ def halves_and_rival(X):
     return costs.pop(halves), min(costs.values())
 
 
-def is_spoiled_by_scaling(answer):
+def is_spoiled_by_scaling(answer: Any) -> Mistake | None:
     X = np.array(answer, dtype=float)
     if X.shape != (4, 2) or not np.ptp(X, axis=0).all():
         return Mistake("wrong form", "Give four points of two features. Both features must vary.")
@@ -252,6 +256,7 @@ EXERCISES = [
                 ["bill_length_mm", "bill_depth_mm"],
             ),
             Mistake("only the best", "That is one. Is there another?", ["body_mass_g"]),
+            Mistake("only the first", "That is one. Is there another?", ["flipper_length_mm"]),
         ],
         hints=[
             "Loop over `four.columns`. `four.drop(columns=name)` is the table without one.",
@@ -316,7 +321,7 @@ EXERCISES = [
         minutes=7,
         rubric=[
             (1, "Says that k-means lowers the WCSS, which need not favour the species."),
-            (1, "Says that picking a seed by ARI uses the answers, so 0.88 is too kind."),
+            (1, "Says that picking a seed by ARI uses the answers, so 0.91 is too kind."),
             (1, "Proposes a choice that needs no species, such as the cheapest of many starts."),
         ],
         hints=["What did they need in order to pick that seed? Will they have it next time?"],

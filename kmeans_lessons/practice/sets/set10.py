@@ -1,31 +1,37 @@
 """Exercises 10 · Many dimensions and text."""
 
+from collections.abc import Callable, Iterator
+from typing import Any
+
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize, scale
 
 import kmeans_lessons as kl
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written, close, within
 from kmeans_lessons.practice.sets.set05 import halves_and_rival
 
 
-def distinct_points(rng):
+def distinct_points(rng: Generator) -> Iterator[tuple]:
     for n, d in [(3, 1)] * 4 + [(4, 2)] * 4 + [(10, 5), (30, 100)] * 2:
         yield (np.column_stack([rng.permutation(n + 12)[:n] for _ in range(d)]).astype(float),)
 
 
-def to_others(X):
+def to_others(X: Floats) -> Floats:
     """Each point's distances to the rest, nearest first."""
     return np.sort(cdist(X, X))[:, 1:]
 
 
-def ratios(X):
+def ratios(X: Floats) -> Floats:
     return to_others(X)[:, -1] / to_others(X)[:, 0]
 
 
-def word_counts(rng):
+def word_counts(rng: Generator) -> Iterator[tuple]:
     """Every word is used. In the larger tables, one text has no words left."""
     for n, d in [(2, 3)] * 4 + [(3, 4)] * 4 + [(6, 5), (12, 9)] * 2:
         counts = rng.integers(1, 5, (n, d)) * (rng.random((n, d)) < 0.5)
@@ -34,15 +40,15 @@ def word_counts(rng):
         yield (counts,)
 
 
-def rarity(counts, texts_with):
+def rarity(counts: NDArray, texts_with: NDArray) -> Floats:
     return np.log((1 + len(counts)) / (1 + texts_with)) + 1
 
 
-def weighted(counts):
+def weighted(counts: NDArray) -> Floats:
     return counts * rarity(counts, (counts > 0).sum(axis=0))
 
 
-def texts_and_centers(rng):
+def texts_and_centers(rng: Generator) -> Iterator[tuple]:
     for n, d, k in [(2, 2, 2)] * 8 + [(6, 3, 3), (25, 6, 4)] * 5:
         while True:
             X = normalize(rng.integers(1, 9, (n, d)))
@@ -52,13 +58,13 @@ def texts_and_centers(rng):
                 break
 
 
-def similar_with_a_bug(X, centers):
+def similar_with_a_bug(X: Floats, centers: Floats) -> Labels:
     """For each row of X, the number of the centre with the highest cosine similarity."""
     similarity = X @ centers.T
     return similarity.argmax(axis=1)
 
 
-def clustered_texts(rng):
+def clustered_texts(rng: Generator) -> Iterator[tuple]:
     """Some words weigh a lot everywhere, and the clusters differ in size."""
     for n, d, k in [(3, 4, 2)] * 5 + [(7, 5, 3), (20, 9, 3)] * 5:
         while True:
@@ -69,28 +75,28 @@ def clustered_texts(rng):
                 break
 
 
-def lead(T, labels, j, summary=np.mean):
+def lead(T: Floats, labels: Labels, j: int, summary: Callable[..., Floats] = np.mean) -> Floats:
     return summary(T[labels == j], axis=0) - summary(T[labels != j], axis=0)
 
 
-def highest(values):
+def highest(values: NDArray) -> NDArray:
     return np.argsort(-values)[:3]
 
 
-def tables_to_reduce(rng):
+def tables_to_reduce(rng: Generator) -> Iterator[tuple]:
     for n, d, m in [(3, 2, 1)] * 4 + [(6, 3, 2), (20, 6, 3), (8, 30, 2)] * 3:
         yield rng.normal(10, rng.uniform(1, 5, d), (n, d)).round(2), m
 
 
-def principal(X, m):
+def principal(X: Floats, m: int) -> Floats:
     return PCA(m, svd_solver="full").fit_transform(X)
 
 
-def by_eigenvectors(X, m, order=-1):
+def by_eigenvectors(X: Floats, m: int, order: int = -1) -> Floats:
     return (X - X.mean(axis=0)) @ np.linalg.eigh(np.cov(X.T))[1][:, ::order][:, :m]
 
 
-def same_but_for_signs(got, want):
+def same_but_for_signs(got: Any, want: Any) -> bool:
     got, want = np.array(got, dtype=float), np.array(want, dtype=float)
     if got.shape != want.shape:
         return False
@@ -98,7 +104,7 @@ def same_but_for_signs(got, want):
     return close((got * signs).tolist(), want.tolist(), within=1e-6)
 
 
-def is_lost_by_pca(answer):
+def is_lost_by_pca(answer: Any) -> Mistake | None:
     X = np.array(answer, dtype=float)
     if X.shape not in [(4, 2), (6, 2), (8, 2)] or len(np.unique(X, axis=0)) < len(X):
         return Mistake("wrong form", "Give 4, 6 or 8 different points, each of two features.")
@@ -257,7 +263,7 @@ EXERCISES = [
             Mistake(
                 "sum for mean",
                 "You compare totals, so the side with more texts counts for more.",
-                lambda *given: highest(lead(*given, np.sum)),
+                lambda T, labels, j: highest(lead(T, labels, j, np.sum)),
             ),
         ],
         also_right=[lambda T, labels, j: highest(T[labels == j].mean(axis=0) - T.mean(axis=0))],

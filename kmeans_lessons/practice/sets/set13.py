@@ -1,14 +1,20 @@
 """Exercises 13 · Colours, anomalies, features."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
 import kmeans_lessons as kl
+from kmeans_lessons.inputs import Floats, Labels
 from kmeans_lessons.practice.kinds import Function, Mistake, Value, Written
 
 
-def pixels_and_palette(rng):
+def pixels_and_palette(rng: Generator) -> Iterator[tuple]:
     for n, k in [(1, 2)] * 6 + [(4, 3), (30, 8)] * 5:
         while True:
             pixels, palette = (rng.integers(256, size=(m, 3), dtype=np.uint8) for m in (n, k))
@@ -17,24 +23,24 @@ def pixels_and_palette(rng):
                 break
 
 
-def nearest_with_a_bug(pixels, palette):
+def nearest_with_a_bug(pixels: NDArray, palette: NDArray) -> Labels:
     """The number of each pixel's nearest palette colour."""
     differences = pixels[:, np.newaxis] - palette
     return (differences**2).sum(axis=2).argmin(axis=1)
 
 
-def scored_rows(rng):
+def scored_rows(rng: Generator) -> Iterator[tuple]:
     """Whole numbers, so that some scores tie."""
     for n in [4] * 4 + [7] * 4 + [15, 60] * 3:
         is_anomaly = rng.permutation(np.arange(n) % 3 == 0)
         yield rng.integers(6, size=n) + is_anomaly, is_anomaly
 
 
-def margins(scores, is_anomaly):
+def margins(scores: NDArray, is_anomaly: NDArray) -> NDArray:
     return scores[is_anomaly, None] - scores[~is_anomaly]
 
 
-def fits(rng):
+def fits(rng: Generator) -> Iterator[tuple]:
     """One cluster is just large enough, and one is too small."""
     for n, d, k in [(2, 1, 3)] * 5 + [(5, 2, 3), (20, 3, 5)] * 4:
         smallest = int(rng.integers(2, 4))
@@ -43,22 +49,23 @@ def fits(rng):
         yield new, centers, rng.permutation(np.repeat(range(k), sizes)), smallest
 
 
-def trusted(new, centers, labels, smallest):
+def trusted(new: Floats, centers: Floats, labels: Labels, smallest: int) -> Floats:
     return cdist(new, centers[np.bincount(labels) >= smallest]).min(axis=1)
 
 
-def rows_of_grey(rng):
+def rows_of_grey(rng: Generator) -> Iterator[tuple]:
     """Neighbouring levels differ by an odd number, so there is never a tie."""
     for n, k in [(4, 2)] * 5 + [(8, 2), (20, 4)] * 4:
         levels = np.cumsum([0, *(2 * rng.integers(4, 20, k - 1) + 1)])
         yield rng.integers(1, levels[-1], n), levels
 
 
-def dither_with(carry):
+def dither_with(carry: Callable[[int, int, int], int]) -> Callable[[NDArray, NDArray], list[int]]:
     """`carry(value, wanted, painted)` is what a pixel hands on."""
 
-    def dither(values, levels):
-        painted, owed = [], 0
+    def dither(values: NDArray, levels: NDArray) -> list[int]:
+        painted: list[int] = []
+        owed = 0
         for value in values:
             painted.append(levels[np.abs(levels - value - owed).argmin()])
             owed = carry(value, value + owed, painted[-1])
@@ -67,14 +74,14 @@ def dither_with(carry):
     return dither
 
 
-def dither_by_totals(values, levels):
-    painted = []
+def dither_by_totals(values: NDArray, levels: NDArray) -> list[int]:
+    painted: list[int] = []
     for total in np.cumsum(values):
         painted.append(min(levels, key=lambda level: abs(sum(painted) + level - total)))
     return painted
 
 
-def splits(rng):
+def splits(rng: Generator) -> Iterator[tuple]:
     """Each cluster has three training rows, two or more of them of one kind."""
     for n, k in [(4, 2)] * 5 + [(9, 3), (30, 5)] * 5:
         centers, names = 10.0 * rng.permutation(k)[:, None], rng.integers(3, size=k)
@@ -85,17 +92,26 @@ def splits(rng):
         yield centers, train, kinds, centers[near] + rng.integers(-4, 5, (n, 1)), test_kinds
 
 
-def commonest(kinds):
-    return np.bincount(kinds, minlength=1).argmax()
+def commonest(kinds: Labels) -> int:
+    return np.bincount(kinds, minlength=1).argmax().item()
 
 
-def accuracy(centers, train, train_kinds, test, test_kinds, name=commonest):
+def accuracy(
+    centers: Floats,
+    train: Floats,
+    train_kinds: Labels,
+    test: Floats,
+    test_kinds: Labels,
+    name: Callable[[Labels], int] = commonest,
+) -> float:
     labels = kl.assign(train, centers)
     names = np.array([name(train_kinds[labels == j]) for j in range(len(centers))])
     return np.mean(names[kl.assign(test, centers)] == test_kinds)
 
 
-def accuracy_by_votes(centers, train, train_kinds, test, test_kinds):
+def accuracy_by_votes(
+    centers: Floats, train: Floats, train_kinds: Labels, test: Floats, test_kinds: Labels
+) -> float:
     votes = np.zeros((len(centers), 3))
     np.add.at(votes, (cdist(train, centers).argmin(axis=1), train_kinds), 1)
     return np.mean(votes[cdist(test, centers).argmin(axis=1)].argmax(axis=1) == test_kinds)
@@ -112,6 +128,7 @@ EXERCISES = [
             Mistake("too few bits", "Four bits can tell only 16 colours apart.", 24_480),
             Mistake("a bit for each colour", "Each extra bit doubles the choices.", 120_480),
             Mistake("one level a colour", "A palette colour has three levels.", 30_160),
+            Mistake("bytes for bits", "That is the size in bytes. Give it in bits.", 3_810),
         ],
         hints=[
             "With b bits you can count 2, 4, 8, ... things. What is the least b that covers 20?"
@@ -229,9 +246,14 @@ EXERCISES = [
                 lambda centers, _, __, test, kinds: np.mean(kl.assign(test, centers) == kinds),
             ),
             Mistake(
+                "percentage for share",
+                "That is a percentage. A share runs from 0 to 1.",
+                lambda *given: 100 * accuracy(*given),
+            ),
+            Mistake(
                 "first for commonest",
                 "You name each cluster after its first row. Let all of its rows vote.",
-                lambda *given: accuracy(*given, name=lambda kinds: kinds[0]),
+                partial(accuracy, name=lambda kinds: kinds[0]),
             ),
         ],
         also_right=[accuracy_by_votes],
