@@ -119,7 +119,7 @@ def _run(notebook: NotebookNode, source: Path) -> None:
                 f"{cell.source}\n{''.join(out.get('text', '') for out in outputs)}"
             )
         tags = cell.metadata.get("tags", [])
-        is_text = kinds and not kinds & {"image/png", "image/jpeg"}
+        is_text = outputs and "data:image/" not in str(outputs)  # pixels vary between systems
         if is_text and "nbval-ignore-output" not in tags:
             cell.metadata["tags"] = [*tags, COMPARE_OUTPUT]
 

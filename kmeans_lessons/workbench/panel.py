@@ -25,9 +25,7 @@ class Workbench(widgets.VBox):
     def __init__(self, path: str | Path = "", **options: Any) -> None:
         self.path = text_box("file", str(path), "its name; empty for the penguins")
         self.options = text_box("options", call("", **options)[1:-1], "only if a message asks")
-        self.upload = widgets.FileUpload(
-            description="Upload, up to 10 MB", layout={"width": "15em"}
-        )
+        self.upload = widgets.FileUpload(description="Upload", layout={"width": "9em"})
         self.winsorize, self.scaling = choice("winsorize", FENCES), choice("scale", list(SCALINGS))
         self.method, self.k_max = choice("method", list(METHODS)), choice("largest k", [10, 20, 30])
         self.k, self.target = slider("k", 1, 10, 1), text_box("save as", "", "a new .csv file")
