@@ -14,10 +14,17 @@ WHOLE_LABEL = {"description_width": "initial"}
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> widgets.Widget:
     """A slider of whole numbers, or of decimals if `step` is a float."""
     kind = widgets.FloatSlider if isinstance(step, float) else widgets.IntSlider
+    return kind(value, min=low, max=high, step=step, **_slider_look(label))
+
+
+def stops(label: str, options: list[int], value: int) -> widgets.SelectionSlider:
+    """A slider that stops only at these values, such as 1, 10 and 100."""
+    return widgets.SelectionSlider(options=options, value=value, **_slider_look(label))
+
+
+def _slider_look(label: str) -> dict[str, Any]:
     layout = {"width": f"{17 + len(label) / 2}em"}
-    return kind(
-        value, min=low, max=high, step=step, description=label, style=WHOLE_LABEL, layout=layout
-    )
+    return {"description": label, "style": WHOLE_LABEL, "layout": layout}
 
 
 def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Dropdown:

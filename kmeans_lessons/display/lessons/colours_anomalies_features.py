@@ -16,10 +16,9 @@ from ... import data
 from ...fit import kmeans
 from ...inputs import Floats, Labels
 from ...lloyd import assign
-from ..explore import WHOLE_LABEL, Explorer
+from ..explore import WHOLE_LABEL, Explorer, stops
 from ..picture import Picture, figure, styled
 from ..plots import draw_centers, draw_points
-from ..stops import stops
 from ..style import COLORS, INK
 
 Pixels = NDArray[np.uint8]

@@ -12,10 +12,9 @@ from sklearn.preprocessing import normalize, scale
 
 from ...fit import kmeans
 from ...inputs import Floats, Labels
-from ..explore import Explorer, slider, switch
+from ..explore import Explorer, slider, stops, switch
 from ..picture import Picture, figure, styled
 from ..plots import draw_clusters, draw_points
-from ..stops import stops
 from ..style import COLORS, INK, literal
 
 
