@@ -25,8 +25,11 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
     if table.dtype.kind not in "biuf":
         table = np.column_stack([_numbers(X, table, j, name) for j in range(table.shape[1])])
     points = _plain(table)
-    if not np.einsum("if,if->", points, points) < LARGEST**2:  # one quick pass; NaN fails too
+    size = np.einsum("if,if->", points, points)  # one quick pass; NaN fails the next test too
+    if not size < LARGEST**2:
         _refuse_gaps(X, points, name, allow_nan)
+    if size < LARGEST**-2 and points.any():
+        raise ValueError(f"Every value in {name} is too small to square. Use smaller units.")
     return points
 
 

@@ -23,6 +23,7 @@ FITS = [lambda X, k: kl.kmeans(X, k), lambda X, k: KMeans(k).fit(X), kl.kmeans_p
         (np.ma.masked_equal([[1, 2], [3, -999]], -999), 1, r"NaN\) at row 1, column 1"),
         ([[1, 2], [-np.inf, 4]], 1, "inf.* at row 1, column 0"),
         ([[1, 2], [3, 1e200]], 1, "too large"),
+        ([[1e-170], [5e-170]], 2, "too small"),
         (pd.DataFrame({"age": [1, 2], "town": ["Ayr", "Ely"]}), 1, "column 'town' holds text"),
         (pd.DataFrame({"a": [1.0, 2], "b": pd.array([1, None])}), 1, "row 1, column 'b'"),
         (pd.DataFrame({"a": [1], "day": pd.to_datetime(["2020-01-01"])}), 1, "column 'day'"),

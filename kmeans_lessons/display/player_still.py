@@ -8,7 +8,7 @@ import numpy as np
 
 from ..inputs import Floats
 from .frames import Run, figures
-from .picture import Picture, figure, styled
+from .picture import UNDER_A_STILL, Picture, figure, styled
 from .plots import draw_cells, draw_centers, draw_points
 from .style import INK, color, literal
 
@@ -20,7 +20,7 @@ LARGEST_REPLAY = 200_000  # characters of data; a bigger run is saved as its pic
 
 def replay_html(picture: Picture, state: dict[str, Any]) -> str:
     """The picture, which a viewer that runs scripts replaces with the player itself."""
-    still = f"{picture.html}<p><small><i>Run this cell to get its controls.</i></small></p>"
+    still = picture.html + UNDER_A_STILL
     data = json.dumps([state, STYLE_SHEET], separators=(",", ":")).replace("<", r"\u003c")
     if len(data) > LARGEST_REPLAY:
         return still
