@@ -1,7 +1,7 @@
 """A faster `assign`, `update` and k-means++ that give the textbook's answers with less work."""
 
 import math
-from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .seeding import draw, greedy_candidates
 from .threads import ONE_THREAD, Threads, side_by_side, stop_if_abandoned
 
 WORTH_SPLITTING = 250_000  # numbers in X; with fewer, one `assign` is too brief to share
-SHORT: type = np.int32  # a run's labels are copied and compared at every step, so keep them small
+SHORT: Any = np.int32  # a run's labels are copied and compared at every step, so keep them small
 
 
 class BoundedAssign:
@@ -30,12 +30,11 @@ class BoundedAssign:
         if not self.rows_measured:
             self.labels, self.margins = np.zeros(len(X), SHORT), np.zeros(len(X))
             self.before, self.origin = centers, amid(centers)
-        labels, n_parts = self.labels.copy(), self.threads.number
-        state = self.before, centers, self.origin, labels, self.margins
-        job = partial(compiled.assign_doubtful, X, *state, n_parts)
+        labels = np.empty(len(X), SHORT)
+        state = self.before, centers, self.origin, self.labels, labels, self.margins
         measured = undecided = 0
-        for part_measured, part_undecided in self.threads.map(job, range(n_parts)):
-            measured, undecided = measured + part_measured, undecided + part_undecided
+        for counts in self.threads.split(compiled.assign_doubtful, X, *state):
+            measured, undecided = measured + counts[0], undecided + counts[1]
         if undecided:
             decide_close_calls(X, centers, labels)
         self.labels, self.before = labels, centers
@@ -47,8 +46,7 @@ def assign(X: Floats, centers: Floats) -> Labels:
     """`assign`, just once."""
     labels = np.empty(len(X), np.intp)
     with side_by_side(worthwhile=X.size > WORTH_SPLITTING) as threads:
-        job = partial(compiled.assign_all, X, centers, amid(centers), labels, threads.number)
-        if sum(threads.map(job, range(threads.number))):
+        if sum(threads.split(compiled.assign_all, X, centers, amid(centers), labels)):
             decide_close_calls(X, centers, labels)
     return labels
 

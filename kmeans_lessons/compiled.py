@@ -27,7 +27,7 @@ def quick(function: Callable) -> Any:
 
 
 BLOCK = 224  # rows measured together: few enough to stay in the cache; a power of two is slower
-STRIPE = 16 * BLOCK  # threads take turns at stripes of this many rows
+STRIPE = 16 * BLOCK  # threads take turns at stripes of up to this many rows
 SLACK = 1e-10  # distances are doubted by this fraction, far more than rounding can move them
 UNDECIDED = -1
 
@@ -125,10 +125,17 @@ def nearest_and_margin(
     return nearest, first
 
 
+@exact
+def stripe_length(n: int, n_parts: int) -> int:
+    """At most STRIPE rows, and such that every part gets as many stripes."""
+    n_stripes = n_parts * (n // (n_parts * STRIPE) + 1)
+    return n // n_stripes + 1
+
+
 @quick
 def assign_doubtful(
     X: Floats, before: Floats, centers: Floats, origin: Floats,
-    labels: Labels, margins: Floats, n_parts: int, part: int,
+    old_labels: Labels, labels: Labels, margins: Floats, n_parts: int, part: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Shrink the margins in one part of X, and relabel the rows that have none left.
 
@@ -136,11 +143,13 @@ def assign_doubtful(
     """
     losses, shifted = margin_losses(before, centers), seen_from(origin, centers)
     rows, measured, undecided = np.empty(STRIPE, np.intp), 0, 0
-    for start in range(part * STRIPE, len(X), n_parts * STRIPE):
+    stripe = stripe_length(len(X), n_parts)
+    for start in range(part * stripe, len(X), n_parts * stripe):
         doubtful = 0
-        for i in range(index(start), index(min(start + STRIPE, len(X)))):
-            margins[i] -= losses[index(labels[i])]
-        for i in range(index(start), index(min(start + STRIPE, len(X)))):
+        for i in range(index(start), index(min(start + stripe, len(X)))):
+            labels[i] = old_labels[i]
+            margins[i] -= losses[index(old_labels[i])]
+        for i in range(index(start), index(min(start + stripe, len(X)))):
             rows[index(doubtful)] = i
             doubtful += margins[i] <= 0
         for done in range(0, doubtful, BLOCK):
@@ -160,8 +169,9 @@ def assign_all(
 ) -> int:
     """Label one part of X, keeping no margins. Returns how many rows are UNDECIDED."""
     shifted, undecided = seen_from(origin, centers), 0
-    for start in range(part * STRIPE, len(X), n_parts * STRIPE):
-        rows = np.arange(start, min(start + STRIPE, len(X)))
+    stripe = stripe_length(len(X), n_parts)
+    for start in range(part * stripe, len(X), n_parts * stripe):
+        rows = np.arange(start, min(start + stripe, len(X)))
         for done in range(0, len(rows), BLOCK):
             nearest, margin = nearest_and_margin(X, rows[done : done + BLOCK], shifted, origin)
             for p in range(len(nearest)):

@@ -14,7 +14,7 @@ from .lloyd import Step, lloyd_steps
 from .seeding import greedy_candidates, kmeans_plus_plus, random_centers
 from .threads import side_by_side
 
-WORTH_THREADS = 20_000  # numbers in X; with fewer, passing work between threads costs more
+WORTH_THREADS = 50_000  # numbers in X; with fewer, passing work between threads costs more
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -9,9 +9,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from threadpoolctl import ThreadpoolController
 
@@ -23,6 +23,12 @@ class Threads(NamedTuple):
 
     map: Callable[..., Iterator]
     number: int
+
+    def split(self, job: Callable, *arguments: Any) -> list:
+        """Call job(*arguments, n_parts, part) for each part. Waking a thread takes a while, so
+        the caller does the first part itself."""
+        others = self.map(partial(job, *arguments, self.number), range(1, self.number))
+        return [job(*arguments, self.number, 0), *others]
 
 
 ONE_THREAD = Threads(map, 1)

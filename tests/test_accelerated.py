@@ -143,7 +143,7 @@ def test_an_interrupt_stops_the_runs_on_other_threads():
 def test_a_process_may_fork_after_a_threaded_fit():
     script = """
 import os, signal, numpy as np, kmeans_lessons as kl
-X = np.random.default_rng(0).random((9000, 3))
+X = np.random.default_rng(0).random((20_000, 3))
 cost = kl.kmeans(X, 2, n_init=2, random_state=0).cost
 if os.fork() == 0:
     signal.alarm(60)
