@@ -14,6 +14,7 @@ from scipy.sparse.linalg import splu
 from .fit import Clustering, kmeans
 from .graph import huddles, kromd_graph, nearest, pieces
 from .inputs import Floats, Labels, Seed, as_count, as_k, as_points
+from .threads import serial_linear_algebra
 
 
 def smoothest_patterns(graph: csr_array, k: int) -> Floats:
@@ -47,7 +48,8 @@ def on_sphere(rows: Floats, graph: csr_array, k: int) -> tuple[Floats, Labels]:
     if group.max() < max(300, 20 * k):
         group = np.arange(len(rows))
     members = csr_array((np.ones(len(rows)), (np.arange(len(rows)), group)))
-    patterns = smoothest_patterns(members.T @ (graph @ members), k)
+    with serial_linear_algebra():  # NumPy's threads and SciPy's would fight for the cores
+        patterns = smoothest_patterns(members.T @ (graph @ members), k)
     return patterns / np.linalg.norm(patterns, axis=1, keepdims=True), group
 
 

@@ -8,7 +8,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -40,6 +40,11 @@ def _linear_algebra() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def serial_linear_algebra() -> AbstractContextManager:
+    """Keep matrix routines on one thread, where their own threads would only get in the way."""
+    return _linear_algebra().limit(limits=1)
+
+
 def thread_count() -> int:
     """How many threads a job may use. One that already runs beside others gets no more."""
     if hasattr(_this_thread, "abandoned"):
@@ -57,7 +62,7 @@ def side_by_side(worthwhile: bool = True) -> Iterator[Threads]:
         return
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(count, "kmeans", setattr, (_this_thread, "abandoned", abandoned))
-    with _linear_algebra().limit(limits=1):
+    with serial_linear_algebra():
         try:
             yield Threads(pool.map, count)
         finally:
