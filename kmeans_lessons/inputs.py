@@ -25,11 +25,8 @@ def as_points(X: ArrayLike, name: str = "X", allow_nan: bool = False) -> Floats:
     if table.dtype.kind not in "biuf":
         table = np.column_stack([_numbers(X, table, j, name) for j in range(table.shape[1])])
     points = _plain(table)
-    size = np.einsum("if,if->", points, points)  # one quick pass; NaN fails the next test too
-    if not size < LARGEST**2:
+    if not np.einsum("if,if->", points, points) < LARGEST**2:  # one quick pass; NaN fails too
         _refuse_gaps(X, points, name, allow_nan)
-    if size < LARGEST**-2 and points.any():
-        raise ValueError(f"Every value in {name} is too small to square. Use smaller units.")
     return points
 
 
@@ -58,6 +55,8 @@ def as_centers(centers: ArrayLike, X: Floats) -> Floats:
             f"X has {X.shape[1]} columns but centers has {centers.shape[1]}. "
             "Each centre is a row, with one value for each column of X."
         )
+    if np.abs(centers).max() < 1 / LARGEST and 0 < np.abs(X).max() < 1 / LARGEST:
+        raise ValueError("The values in X are too small to square. Use smaller units.")
     return centers
 
 
