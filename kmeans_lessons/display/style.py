@@ -20,7 +20,9 @@ STYLE: dict[Any, Any] = {
     "axes.titlelocation": "left",
     "axes.titlesize": 12.5,
     "axes.formatter.useoffset": False,
+    "figure.constrained_layout.h_pad": 0.08,
     "figure.constrained_layout.use": True,
+    "figure.constrained_layout.w_pad": 0.07,
     "figure.facecolor": "white",  # a white card reads the same in every theme
     "font.size": 11.5,
     "legend.fontsize": 10.5,

@@ -21,7 +21,7 @@ def _ending(ax: Axes, X: Floats, start: Floats, title: str) -> None:
 @styled
 def two_starts(X: Floats, careless: Floats, careful: Floats) -> Picture:
     """Where two runs end."""
-    fig, (left, right) = figure(2, height=3)
+    fig, (left, right) = figure(2, height=3.3)
     _ending(left, X, careless, "From a random start")
     _ending(right, X, careful, "From a careful start")
     return Picture(
